@@ -1,0 +1,1 @@
+"""Conversation, planner, report and settings, with the page, command line and API as doors."""

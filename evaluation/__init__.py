@@ -1,0 +1,1 @@
+"""Benchmarks and baselines. The app never imports this package."""

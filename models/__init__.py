@@ -1,0 +1,1 @@
+"""Networks and runtimes. Nothing here knows about posts or fact-checks."""

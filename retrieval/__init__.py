@@ -1,0 +1,1 @@
+"""The fact-check library: records, sources, importers, index and search."""

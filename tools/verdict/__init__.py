@@ -1,0 +1,1 @@
+"""Verdicts: find the claims in a post and match them with published fact-checks."""

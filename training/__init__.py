@@ -1,0 +1,1 @@
+"""One recipe for each trained model. The app never imports this package."""

@@ -1,0 +1,38 @@
+"""Fits and saves the small heads that `models.head` runs."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+from sklearn.neural_network import MLPClassifier
+
+from models.text_network import Floats
+
+
+def save_head(file: Path, layers: Sequence[tuple[Floats, Floats]], labels: Sequence[str]) -> None:
+    """Each layer is a weight of shape (inputs, outputs) and a bias."""
+    tensors = {
+        f"{depth}.{part}": np.ascontiguousarray(tensor, np.float32)
+        for depth, layer in enumerate(layers)
+        for part, tensor in zip(("weight", "bias"), layer, strict=True)
+    }
+    save_file(tensors, file, metadata={"labels": json.dumps(list(labels))})
+
+
+def fit_classifier(
+    file: Path,
+    features: Floats,
+    labels: Sequence[str],
+    hidden: tuple[int, ...] = (128,),
+    decay: float = 0.01,
+) -> None:
+    network = MLPClassifier(hidden, alpha=decay, learning_rate_init=3e-3, tol=1e-3, random_state=0)
+    network.fit(features, labels)
+    layers = list(zip(network.coefs_, network.intercepts_, strict=True))
+    if len(network.classes_) == 2:
+        # scikit-learn gives two classes one logit; a zero beside it makes softmax equal sigmoid.
+        weight, bias = layers[-1]
+        layers[-1] = (np.pad(weight, ((0, 0), (1, 0))), np.pad(bias, (1, 0)))
+    save_head(file, layers, network.classes_.tolist())
