@@ -1,0 +1,1 @@
+"""Takes in a picture: its text, its photo, its credentials and whether it was seen before."""
