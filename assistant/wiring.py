@@ -1,9 +1,14 @@
 """Builds each part of the product from the settings, when it is first needed."""
 
+from typing import TYPE_CHECKING
+
 from assistant.settings import Settings
 from models.chat import ChatModel, LocalChat, has_accelerator
 from models.embedder import MINILM, Embedder
 from models.lazy import lazy
+
+if TYPE_CHECKING:
+    from retrieval.library import Library
 
 
 class Services:
@@ -34,3 +39,10 @@ class Services:
 
             return TransformersChat(settings.chat_model)
         return LocalChat(settings.cache, settings.chat_model)
+
+    @lazy
+    def library(self) -> "Library":
+        from retrieval.library import Library
+
+        settings = self.settings
+        return Library(settings.home, self.library_embedder, settings.cache, settings.mirror)

@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from models.errors import PostcheckError
 
+CONNECT_SECONDS = 10
 TIMEOUT_SECONDS = 60
 
 
@@ -39,7 +40,7 @@ def fetch(url: str, sha256: str | None, cache: Path, mirror: Path | None) -> Pat
             raise DownloadFailed(f"{path} is not the expected file: its checksum differs.")
         return path
     path = mirror_path(url, cache / "downloads")
-    downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+    downloader = pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, TIMEOUT_SECONDS))
     pooch.get_logger().setLevel("WARNING")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

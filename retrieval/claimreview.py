@@ -1,0 +1,133 @@
+"""Reads and writes schema.org ClaimReview, in the shapes that publishers really use."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from retrieval.merge import SUMMARY_AUTHOR
+from retrieval.reasons import from_explanation
+from retrieval.record import FactCheck
+from retrieval.tidy import BadRecord, clean, host, new_check, parse_date, words
+
+Json = dict[str, Any]
+PUBLISHERS = {
+    "snopes.com": "Snopes",
+    "politifact.com": "PolitiFact",
+    "factcheck.org": "FactCheck.org",
+    "fullfact.org": "Full Fact",
+    "washingtonpost.com": "The Washington Post",
+    "africacheck.org": "Africa Check",
+    "leadstories.com": "Lead Stories",
+    "healthfeedback.org": "Health Feedback",
+}
+HEADLINE_OPENING = re.compile(r"(no|yes|nope|sorry),|fact.?check|debunk|fake news\b", re.IGNORECASE)
+CORRECTING = {"no", "not", "t", "never", "fake", "false", "falsely", "hoax", "wrong", "misleading"}
+
+
+def find_reviews(data: Any) -> Iterator[Json]:
+    """Every ClaimReview in parsed JSON-LD, however it is nested."""
+    waiting = [data]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, list):
+            waiting.extend(reversed(node))
+        elif isinstance(node, dict):
+            if "claimReviewed" in node or "ClaimReview" in str(node.get("@type")):
+                yield node
+            else:
+                waiting.extend(reversed(node.values()))
+
+
+def reviews_in_page(html: str) -> Iterator[Json]:
+    import lxml.html
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    page = lxml.html.document_fromstring(b"<html>" + html.encode(errors="replace"), parser)
+    for script in page.iter("script"):
+        if "ld+json" in script.get("type", "").lower():
+            try:
+                yield from find_reviews(json.loads(script.text or "", strict=False))
+            except (ValueError, RecursionError):
+                continue  # Pages carry other scripts, and one broken script spoils no other.
+
+
+def _first(value: Any) -> Any:
+    return _first(value[0]) if isinstance(value, list) and value else value
+
+
+def _text(value: Any, *keys: str) -> str:
+    """A string, whether it stands alone, first in a list, or in an object under one of `keys`."""
+    value = _first(value)
+    if isinstance(value, dict):
+        return next(filter(None, (_text(value.get(key)) for key in (*keys, "@value"))), "")
+    return str(value).strip() if isinstance(value, str | bool) else ""
+
+
+def _object(value: Any) -> Json:
+    value = _first(value)
+    return value if isinstance(value, dict) else {}
+
+
+def is_headline(claim: str, url: str, title: str) -> bool:
+    """Whether the claim field holds the article's headline, of which the rating says nothing."""
+    if claim.endswith("?") or HEADLINE_OPENING.match(claim):
+        return True
+    said = words(claim)
+    slug = set(words(urlsplit(url).path.rstrip("/").rpartition("/")[2]))
+    in_slug = sum(word in slug for word in said)
+    repeats_headline = said == words(title) or in_slug >= max(4, 0.6 * len(said))
+    return repeats_headline and bool(CORRECTING & set(said)) and claim[0] not in "\"“'‘"
+
+
+def to_check(review: Json, origin: str, page_url: str = "") -> FactCheck:
+    """Raises `BadRecord`. Numeric ratings are not read: publishers' scales run both ways."""
+    rating, item = review.get("reviewRating"), _object(review.get("itemReviewed"))
+    check = new_check(
+        claim=_text(review.get("claimReviewed"), "text", "name"),
+        url=page_url or _text(review.get("url"), "@id", "url"),
+        publisher=_text(review.get("author"), "name") or _text(review.get("publisher"), "name"),
+        rating=_text(rating, "alternateName", "name"),
+        claimant=_text(item.get("author"), "name"),
+        title=_text(review.get("headline")) or _text(review.get("name")),
+        reason=from_explanation(clean(_text(_object(rating).get("ratingExplanation")))),
+        date=parse_date(_text(review.get("datePublished"))),
+        origin=origin,
+    )
+    if not check.url and origin != "import":
+        raise BadRecord("it has no link")
+    if publisher := PUBLISHERS.get(host(check.url)):
+        by = publisher if check.reason else None
+        check = check.model_copy(update={"publisher": publisher, "reason_by": by})
+    if is_headline(check.claim, check.url, check.title or ""):
+        return as_related_reading(check)
+    return check
+
+
+def as_related_reading(check: FactCheck) -> FactCheck:
+    fields = check.model_dump() | {"rating": "", "normalised": "unrated", "claimant": None}
+    return FactCheck.model_validate(fields)
+
+
+def from_check(check: FactCheck) -> Json:
+    """Only the publisher's own words are written: ClaimReview cannot credit anyone else's."""
+
+    def present(fields: Json) -> Json:
+        return {name: value for name, value in fields.items() if value}
+
+    own_reason = check.reason_by != SUMMARY_AUTHOR and check.reason
+    rating = present({"alternateName": check.rating, "ratingExplanation": own_reason})
+    claimant = check.claimant and {"@type": "Claim", "author": {"name": check.claimant}}
+    return present(
+        {
+            "@type": "ClaimReview",
+            "url": check.url,
+            "claimReviewed": check.claim,
+            "headline": check.title,
+            "author": {"@type": "Organization", "name": check.publisher},
+            "datePublished": check.date and check.date.isoformat(),
+            "reviewRating": rating and {"@type": "Rating", **rating},
+            "itemReviewed": claimant,
+        }
+    )

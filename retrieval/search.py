@@ -1,0 +1,51 @@
+"""Hybrid search: a weighted sum of cosine and of BM25 as a share of the best match's."""
+
+from collections.abc import Sequence
+
+from retrieval import keywords
+from retrieval.chroma_index import ChromaIndex
+from retrieval.database import Database
+from retrieval.record import Hit
+from retrieval.records import in_list
+from retrieval.vectors import Vectors
+
+KEYWORD_WEIGHT = 0.25
+CANDIDATES = 30  # From each of the two indexes.
+
+
+def search(
+    database: Database,
+    vectors: Vectors,
+    index: ChromaIndex,
+    queries: Sequence[str],
+    limit: int,
+    owner: str,
+) -> list[list[Hit]]:
+    queries = [query.encode(errors="replace").decode() for query in queries]
+    count = max(CANDIDATES, limit)
+    embedded = vectors.embedder.embed(queries)
+    neighbours = index.nearest(embedded, count)
+    results = []
+    with database.reading() as connection:
+        # Private records are few and never enter Chroma: their owner's are all compared.
+        mine = "SELECT number FROM checks WHERE private_to = ?"
+        own = [number for (number,) in connection.execute(mine, [owner])]
+        for query, vector, near in zip(queries, embedded, neighbours, strict=True):
+            scores = keywords.bm25(connection, query, count, also=near + own)
+            for (number,) in connection.execute(
+                "SELECT number FROM checks NOT INDEXED "
+                "WHERE number IN (SELECT value FROM json_each(?)) AND private_to != ?",
+                [in_list(scores), owner],
+            ):
+                del scores[number]
+            best = max(scores.values(), default=0) or 1
+            hits = []
+            for number, (check, rows) in vectors.load(connection, {*near, *own, *scores}).items():
+                cosine = min(float((rows @ vector).max()), 1.0)
+                score = (1 - KEYWORD_WEIGHT) * cosine + KEYWORD_WEIGHT * scores.get(
+                    number, 0
+                ) / best
+                hits.append(Hit(check=check, similarity=cosine, score=score))
+            hits.sort(key=lambda hit: (-hit.score, hit.check.id))
+            results.append(hits[:limit] if query.strip() else [])
+    return results

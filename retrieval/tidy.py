@@ -1,0 +1,133 @@
+"""Makes a clean record from fields as publishers and people write them."""
+
+import datetime
+import hashlib
+import re
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from retrieval.ratings import normalise
+from retrieval.record import FactCheck
+
+MAX_CLAIM = 5000
+MAX_FIELD = 2000
+POLITIFACT_ARTICLE = re.compile(r"/(?:factchecks|statements)/(\d{4}/\w{3}/\d+)/[^/]+/([^/]+)")
+NOT_A_SPEAKER = re.compile(
+    r"\b(posts?|postings?|bloggers?|blogs?|viral|social media|tweets?|e-?mails?|memes?|images?"
+    r"|photos?|videos?|web ?sites?|internet|rumou?rs?|users?|various|multiple|several|sources?"
+    r"|online|unknown|anonymous|ask factcheck|readers?|text messages?)$"
+    r"|^(viral|various|multiple|several|social media|posts? )"
+    r"|^(facebook|instagram|twitter|x|tiktok|youtube|whatsapp|threads|telegram|n/a|none)$"
+    r"|^https?:|\w\.[a-z]{2,6}$",
+    re.IGNORECASE,
+)
+NEWSPAPER_POST = re.compile(r"\b(Washington|New York|Huffington|Denver|National|Jerusalem) Post$")
+
+
+class BadRecord(ValueError):
+    """One record cannot be used; the message says why."""
+
+
+def clean(text: str | None) -> str:
+    """One line, with HTML entities, control characters and garbled accents repaired."""
+    text = " ".join((text or "").split())
+    if text.isascii() and text.isprintable() and "&" not in text:
+        return text
+    import ftfy
+
+    return " ".join(ftfy.fix_text(text, uncurl_quotes=False).split())
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+
+def host(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def article_key(url: str) -> str:
+    """The same text for every form of one article's URL."""
+    parts = urlsplit(url)
+    if host(url) == "politifact.com" and (found := POLITIFACT_ARTICLE.search(parts.path)):
+        return f"politifact.com/factchecks/{found[1]}/{found[2]}".lower()
+    tracking = ("utm_", "fbclid", "gclid", "noredirect")
+    query = [pair for pair in parse_qsl(parts.query, True) if not pair[0].startswith(tracking)]
+    return f"{host(url)}{parts.path.rstrip('/')}?{urlencode(query)}".rstrip("?")
+
+
+def speaker(name: str | None) -> str | None:
+    """A claimant's name, or None for "Facebook posts", "Viral image" and the like."""
+    name = clean(name)
+    if NOT_A_SPEAKER.search(name) and not NEWSPAPER_POST.search(name):
+        return None
+    return name[:200] or None
+
+
+def parse_date(text: str, day_first: bool = False) -> datetime.date | None:
+    """The day that the text names, or None unless it gives year, month and day."""
+    from dateutil import parser
+
+    text = text.strip()
+    try:
+        if re.match(r"\d{4}-\d\d-\d\d", text):
+            return datetime.date.fromisoformat(text[:10])
+        # A part that the text lacks shows up as a difference between the two defaults.
+        day_first = day_first and not re.match(r"\d{4}", text)
+        one, other = (
+            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
+        )
+    except (ValueError, OverflowError):
+        return None
+    return one if one == other else None
+
+
+def web_address(url: str) -> str:
+    url = url.strip()
+    try:
+        valid = urlsplit(url).scheme in ("http", "https") and host(url) and url.isprintable()
+    except ValueError:
+        valid = False
+    if not valid or len(url) > MAX_FIELD:
+        raise BadRecord(f"the link {url[:60]!r} is not a web address that starts with http(s)://")
+    return url.replace(" ", "%20")
+
+
+def new_check(
+    claim: str,
+    url: str = "",
+    publisher: str = "",
+    rating: str = "",
+    claimant: str | None = None,
+    title: str | None = None,
+    reason: str | None = None,
+    **other_fields: Any,
+) -> FactCheck:
+    """A record with its id and normalised rating. Raises `BadRecord`."""
+    claim, rating = clean(claim), clean(rating)[:MAX_FIELD]
+    if not words(claim):
+        raise BadRecord("it has no claim")
+    if len(claim) > MAX_CLAIM:
+        raise BadRecord(f"its claim is longer than {MAX_CLAIM:,} characters")
+    url = web_address(url) if url.strip() else ""
+    publisher = clean(publisher)[:200] or host(url) or "Imported"
+    reason = clean(reason)[:MAX_FIELD] or None
+    reason_by = other_fields.pop("reason_by", None) or publisher
+    return FactCheck(
+        id=digest(article_key(url)) if url else digest(publisher, *words(claim)),
+        claim=claim,
+        url=url,
+        publisher=publisher,
+        rating=rating,
+        normalised=normalise(rating),
+        claimant=speaker(claimant),
+        title=clean(title)[:MAX_FIELD] or None,
+        reason=reason,
+        reason_by=reason_by if reason else None,
+        **other_fields,
+    )
