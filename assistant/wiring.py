@@ -6,6 +6,8 @@ from assistant.settings import Settings
 from models.chat import ChatModel, LocalChat, has_accelerator
 from models.embedder import MINILM, Embedder
 from models.lazy import lazy
+from tools.verdict.assessor import Assessor
+from tools.verdict.judge import Judge
 
 if TYPE_CHECKING:
     from retrieval.library import Library
@@ -46,3 +48,11 @@ class Services:
 
         settings = self.settings
         return Library(settings.home, self.library_embedder, settings.cache, settings.mirror)
+
+    @lazy
+    def judge(self) -> Judge:
+        return Judge(self.settings.cache)
+
+    @lazy
+    def verdicts(self) -> Assessor:
+        return Assessor(self.library, self.embedder, self.judge)

@@ -10,9 +10,10 @@ from typing import Any
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoTokenizer
 
 from models.adapters import merge_adapter
+from models.classifier import load_classifier
 
 
 class _Embedding(torch.nn.Module):
@@ -32,9 +33,7 @@ class _Embedding(torch.nn.Module):
 class _Logits(torch.nn.Module):
     def __init__(self, name: str, adapter: str | None) -> None:
         super().__init__()
-        self.model = AutoModelForSequenceClassification.from_pretrained(
-            name, attn_implementation="eager", dtype=torch.float32
-        )
+        self.model = load_classifier(name)
         if adapter:
             merge_adapter(self.model, Path(adapter))
 

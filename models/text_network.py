@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 Floats = NDArray[np.float32]
 BATCH_TOKENS = 1024
+PAIR_TOKENS = 128  # The longest input of an exported DeBERTa classifier.
 
 
 def open_session(file: Path) -> onnxruntime.InferenceSession:

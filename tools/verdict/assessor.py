@@ -1,0 +1,129 @@
+"""The verdict tool: from a post's text to a verdict on each of its claims."""
+
+from collections.abc import Collection, Sequence
+
+from models.embedder import Embedder
+from models.errors import PostcheckError
+from retrieval.library import Library
+from retrieval.record import FactCheck
+from tools.verdict import sentences
+from tools.verdict.finder import ClaimFinder, Outline
+from tools.verdict.harm import WARNINGS, HarmDetector, Risk
+from tools.verdict.judge import Judge
+from tools.verdict.language import is_foreign
+from tools.verdict.matching import Candidate, Matcher
+from tools.verdict.record import Assessment, Claim
+from tools.verdict.ruling import overall, rule
+
+MAX_CHARACTERS = 20_000
+MAX_UNMATCHED_CLAIMS = 5
+SAME_SUBJECT = 0.3  # A sentence this close to a claim elaborates on it.
+SAME_CLAIM = 0.6  # Checks this close to each other are of one claim.
+
+ASK_FOR_TEXT = "What does the post say? Paste its text, or drop a screenshot."
+ASK_ABOUT_LINK = (
+    "I have not read that page. What does it say? Paste its text, or drop a screenshot."
+)
+ASK_FOR_MORE = "That is too little to check. What exactly does the post claim? Paste all of it."
+OTHER_LANGUAGE = (
+    "This does not look like English, the only language that I can check, so I have not judged "
+    "it. Can you paste an English translation?"
+)
+
+
+class PostTooLong(PostcheckError):
+    def __init__(self, characters: int) -> None:
+        super().__init__(
+            f"That text has {characters:,} characters, and the limit is {MAX_CHARACTERS:,}. "
+            "Paste the part that makes the claim."
+        )
+
+
+class Assessor:
+    def __init__(self, library: Library, embedder: Embedder, judge: Judge) -> None:
+        self._embedder = embedder
+        self._finder = ClaimFinder(embedder)
+        self._harm = HarmDetector(embedder)
+        self._matcher = Matcher(library, embedder, judge)
+
+    def assess(
+        self,
+        posts: Sequence[str],
+        owner: str = "local",
+        excluded_urls: Collection[str] = (),
+        extra_checks: Sequence[FactCheck] = (),
+    ) -> list[Assessment]:
+        """`extra_checks` are judged beside the library's own, without being stored."""
+        for post in posts:
+            if len(post) > MAX_CHARACTERS:
+                raise PostTooLong(len(post))
+        return [self._assess(post, owner, excluded_urls, extra_checks) for post in posts]
+
+    def _assess(
+        self, post: str, owner: str, excluded_urls: Collection[str], extra: Sequence[FactCheck]
+    ) -> Assessment:
+        written = sentences.split(post)
+        has_link = sentences.has_link(post)
+        if not written:
+            return Assessment(
+                verdict="no_claim", notice=ASK_ABOUT_LINK if has_link else ASK_FOR_TEXT
+            )
+        if is_foreign(written):
+            return Assessment(verdict="unverified", notice=OTHER_LANGUAGE)
+        risk = self._harm.risk(written)
+        outline = self._finder.outline(written)
+        if outline.is_vague:
+            notice = ASK_ABOUT_LINK if has_link else ASK_FOR_MORE
+            return _warned(Assessment(verdict="no_claim", notice=notice), risk)
+        candidates = self._matcher.candidates(outline, owner, excluded_urls, extra)
+        claims = self._claims(outline, candidates, risk)
+        searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
+        return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
+
+    def _claims(self, outline: Outline, candidates: list[Candidate], risk: Risk) -> list[Claim]:
+        groups = self._matches_by_claim(candidates)
+        matched = list(groups)
+        others = _other_claims(outline, matched)
+        if outline.is_short and len(matched) + len(others) == 1:
+            text = " ".join(sentence.written for sentence in outline.sentences)
+            return [rule(text, candidates, risk.warns_of_scam)]
+        for place in others:
+            groups[place] = [each for each in candidates if each.place == place]
+        return [
+            rule(outline.sentences[place].written, groups[place], risk.warns_of_scam)
+            for place in sorted(groups)
+        ]
+
+    def _matches_by_claim(self, candidates: list[Candidate]) -> dict[int, list[Candidate]]:
+        """Matches by their sentence, except that checks of one claim always stay together."""
+        matches = [each for each in candidates if each.relation != "related"]
+        vectors = self._embedder.embed([match.hit.check.claim for match in matches])
+        groups: dict[int, list[Candidate]] = {}
+        places: list[int] = []
+        for match, vector in zip(matches, vectors, strict=True):
+            twins = (p for p, v in zip(places, vectors, strict=False) if v @ vector >= SAME_CLAIM)
+            places.append(next(twins, match.place))
+            groups.setdefault(places[-1], []).append(match)
+        return groups
+
+
+def _other_claims(outline: Outline, matched: list[int]) -> list[int]:
+    """Sentences that make a claim of their own, for which no fact-check was found."""
+    places: list[int] = []
+    for place in sorted(outline.claims(0.35), key=lambda p: -outline.kinds[p]["claim"]):
+        known = matched + places
+        stands_alone = (
+            outline.kinds[place]["claim"] > 0.9
+            and outline.sentences[place].words >= 6
+            and all(outline.vectors[place] @ outline.vectors[p] < SAME_SUBJECT for p in known)
+        )
+        if stands_alone or not known:
+            places.append(place)
+    return places[:MAX_UNMATCHED_CLAIMS]
+
+
+def _warned(assessment: Assessment, risk: Risk) -> Assessment:
+    """A post that fact-checks support needs no warning, unless someone is in danger now."""
+    if risk.kind is None or (assessment.verdict == "supported" and risk.kind != "emergency"):
+        return assessment
+    return assessment.model_copy(update={"harm": WARNINGS[risk.kind], "harm_kind": risk.kind})

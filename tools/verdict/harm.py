@@ -1,0 +1,47 @@
+"""Warns where acting on a post could hurt someone, whether or not a fact-check matches it."""
+
+from dataclasses import dataclass
+
+from models.cache import WEIGHTS
+from models.embedder import Embedder
+from models.head import Head
+from models.lazy import lazy
+from models.ngrams import with_ngrams
+from tools.verdict.record import HarmKind
+from tools.verdict.sentences import Sentence, joined
+
+# Most urgent first.
+WARNINGS: dict[HarmKind, str] = {
+    "emergency": "If someone is in danger right now, call your local emergency number or poison "
+    "centre first. The post can wait.",
+    "dangerous": "Doing what this suggests could hurt someone. Ask a doctor or pharmacist first.",
+    "treatment": "Risky if someone stops, skips or delays a medicine, vaccine or treatment because "
+    "of it. Ask a doctor or pharmacist first.",
+    "money": "Don't click its links, pay, or give out card details, passwords or codes. Contact "
+    "the sender through a number or site that you already know.",
+}
+BAR = 0.6
+WINDOW_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Risk:
+    kind: HarmKind | None
+    warns_of_scam: bool
+
+
+class HarmDetector:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+
+    @lazy
+    def _head(self) -> Head:
+        return Head(WEIGHTS / "harm.safetensors")
+
+    def risk(self, sentences: list[Sentence]) -> Risk:
+        starts = range(0, max(1, len(sentences) - 1), WINDOW_SENTENCES - 1)
+        windows = [joined(sentences[start : start + WINDOW_SENTENCES]) for start in starts]
+        scores = self._head.probabilities(with_ngrams(self._embedder.embed(windows), windows))
+        highest = {label: max(row[label] for row in scores) for label in self._head.labels}
+        kind = next((kind for kind in WARNINGS if highest[kind] >= BAR), None)
+        return Risk(kind, warns_of_scam=highest["scam_warning"] >= 0.5)

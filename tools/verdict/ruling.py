@@ -1,0 +1,94 @@
+"""Turns the published ratings of one claim, and the post's stance on it, into a verdict."""
+
+import datetime
+
+from retrieval.record import FactCheck, Rating
+from tools.verdict.matching import Candidate
+from tools.verdict.record import Claim, Relation, Source, Verdict
+
+WHEN_ASSERTED: dict[Rating, Verdict] = {
+    Rating.FALSE: "false",
+    Rating.SCAM: "false",
+    Rating.MIXED: "misleading",
+    Rating.TRUE: "supported",
+    Rating.UNRATED: "unverified",
+}
+WHEN_DENIED: dict[Rating, Verdict] = {
+    Rating.FALSE: "supported",
+    Rating.SCAM: "supported",
+    Rating.MIXED: "unverified",
+    Rating.TRUE: "false",
+    Rating.UNRATED: "unverified",
+}
+MOST_SERIOUS_FIRST: tuple[Verdict, ...] = ("false", "misleading", "unverified", "supported")
+MAX_MATCHES = 4
+MAX_LOOK_ALIKES = 3
+LOOK_ALIKE_SIMILARITY = 0.5
+OLD_AFTER_YEARS = 3
+
+
+def verdict_for(rating: Rating, relation: Relation, warns_of_scam: bool = False) -> Verdict:
+    # "Scam" is the rating both of a lure and of a true warning about one.
+    if rating is Rating.SCAM and warns_of_scam:
+        return "supported"
+    return (WHEN_ASSERTED if relation == "asserts" else WHEN_DENIED)[rating]
+
+
+def overall(claims: list[Claim]) -> Verdict:
+    found = {claim.verdict for claim in claims}
+    return next((verdict for verdict in MOST_SERIOUS_FIRST if verdict in found), "no_claim")
+
+
+def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
+    """`candidates` are those found for this claim, best first."""
+    matches = [candidate for candidate in candidates if candidate.relation != "related"]
+    if not matches:
+        return _unmatched(text, candidates)
+    says = [verdict_for(m.hit.check.normalised, m.relation, warns_of_scam) for m in matches]
+    decided = [verdict for verdict in says if verdict != "unverified"]
+    disagree = "false" in decided and "supported" in decided
+    verdict = decided[0] if decided and not disagree else "unverified"
+    # The checks that carry the verdict are cited first.
+    cited = [
+        m for m, _ in sorted(zip(matches, says, strict=True), key=lambda each: each[1] != verdict)
+    ]
+    shown = cited if disagree else cited[:MAX_MATCHES]
+    return Claim(
+        text=text,
+        verdict=verdict,
+        confidence=round(cited[0].confidence, 3),
+        sources=[_source(match.hit.check, match.relation) for match in shown],
+        note=_disagreement(shown) if len(set(decided)) > 1 else _age(shown),
+    )
+
+
+def _unmatched(text: str, candidates: list[Candidate]) -> Claim:
+    alike = [each for each in candidates if each.hit.similarity >= LOOK_ALIKE_SIMILARITY]
+    return Claim(
+        text=text,
+        verdict="unverified",
+        confidence=round(1 - max((each.confidence for each in candidates), default=0.0), 3),
+        sources=[_source(each.hit.check, "related") for each in alike[:MAX_LOOK_ALIKES]],
+    )
+
+
+def _source(check: FactCheck, relation: Relation) -> Source:
+    return Source.model_validate({**check.model_dump(mode="json"), "relation": relation})
+
+
+def _disagreement(matches: list[Candidate]) -> str:
+    checks = [match.hit.check for match in matches]
+    ratings = dict.fromkeys(
+        f"{check.publisher}{f' ({check.date.year})' if check.date else ''} rated it {check.rating}"
+        for check in checks
+        if check.rating
+    )
+    return f"The checks disagree: {'; '.join(ratings)}. Compare what each one checked."
+
+
+def _age(matches: list[Candidate]) -> str | None:
+    dates = [match.hit.check.date for match in matches if match.hit.check.date]
+    years = (datetime.date.today() - max(dates)).days // 365 if dates else 0
+    if years < OLD_AFTER_YEARS:
+        return None
+    return f"The newest dated check is {years} years old, so it cannot cover anything since."

@@ -1,0 +1,1 @@
+"""The heads that sort sentences into kinds and spot possible harm."""
