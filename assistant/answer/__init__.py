@@ -1,0 +1,1 @@
+"""What Postcheck says: typed parts, the wording that fills them, and their Markdown."""

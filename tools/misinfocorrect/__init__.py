@@ -1,0 +1,1 @@
+"""Replies to a post, grounded in its fact-checks (MisinfoCorrect)."""
