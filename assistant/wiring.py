@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from assistant.settings import Settings
+from assistant.settings import FEEDS, Settings
 from models.chat import ChatModel, LocalChat, has_accelerator
 from models.embedder import MINILM, Embedder
 from models.lazy import lazy
@@ -11,6 +11,8 @@ from tools.verdict.judge import Judge
 
 if TYPE_CHECKING:
     from retrieval.library import Library
+    from tools.lookup.lookup import Lookup
+    from tools.pictures.inspector import Inspector
 
 
 class Services:
@@ -45,9 +47,29 @@ class Services:
     @lazy
     def library(self) -> "Library":
         from retrieval.library import Library
+        from retrieval.web import Web
 
         settings = self.settings
-        return Library(settings.home, self.library_embedder, settings.cache, settings.mirror)
+        own_feeds = [url for url in settings.feeds if url not in FEEDS]
+        return Library(
+            settings.home,
+            self.library_embedder,
+            settings.cache,
+            settings.mirror,
+            settings.feeds,
+            Web(settings.mirror, own_feeds, settings.contact),
+            settings.chroma_server,
+        )
+
+    @lazy
+    def lookup(self) -> "Lookup":
+        from retrieval.web import Web
+        from tools.lookup.lookup import Lookup
+
+        settings = self.settings
+        key = settings.google_key.get_secret_value() if settings.google_key else None
+        web = Web(settings.mirror, contact=settings.contact)
+        return Lookup(self.library, self.embedder, web, key)
 
     @lazy
     def judge(self) -> Judge:
@@ -56,3 +78,18 @@ class Services:
     @lazy
     def verdicts(self) -> Assessor:
         return Assessor(self.library, self.embedder, self.judge)
+
+    @lazy
+    def pictures(self) -> "Inspector":
+        from models.lvlm import Lvlm, ServedLvlm, TransformersLvlm
+        from tools.pictures.inspector import Inspector
+
+        settings = self.settings
+        name = settings.vision_model
+        lvlm: Lvlm | None = TransformersLvlm(name) if name else None
+        if name and settings.vision_server:
+            from models.chat_server import ServedChat
+
+            key = settings.vision_key.get_secret_value() if settings.vision_key else None
+            lvlm = ServedLvlm(ServedChat(settings.vision_server, name, key, settings.chat_timeout))
+        return Inspector(settings.cache, self.library, settings.face_pack, lvlm)

@@ -87,11 +87,18 @@ def _to_check(archive: Archive, cells: Cells) -> FactCheck:
         date=parse_date(cells.get("date", "")),
     )
     reason = (
-        reasons.from_explanation(clean(cells.get("explanation")))
-        or reasons.from_subtitle(clean(cells.get("subtitle")), check)
-        or reasons.from_article(cells.get("article", ""), check)
+        reasons.from_explanation(cells.get("explanation", ""))
+        or reasons.from_subtitle(cells.get("subtitle", ""), check)
+        or reasons.from_article(cells.get("article", ""), _as_rumour(check, cells))
     )
-    return check.model_copy(update={"reason": reason, "reason_by": reason and check.publisher})
+    return reasons.with_reason(check, reason)
+
+
+def _as_rumour(check: FactCheck, cells: Cells) -> FactCheck:
+    """The record with its article's rating, only to tell which way the finding must point."""
+    rating = cells.get("article_rating", "").removesuffix(" About this rating")
+    meaning = understand(rating)
+    return check.model_copy(update={"rating": rating, "normalised": meaning}) if meaning else check
 
 
 def _speaker_prefix(cells: Cells) -> Cells:

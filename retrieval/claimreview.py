@@ -1,15 +1,17 @@
 """Reads and writes schema.org ClaimReview, in the shapes that publishers really use."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
+from models.errors import PostcheckError
 from retrieval.merge import SUMMARY_AUTHOR
 from retrieval.reasons import from_explanation
 from retrieval.record import FactCheck
-from retrieval.tidy import BadRecord, clean, host, new_check, parse_date, words
+from retrieval.tidy import BadRecord, host, new_check, parse_date, words
 
 Json = dict[str, Any]
 PUBLISHERS = {
@@ -26,6 +28,10 @@ HEADLINE_OPENING = re.compile(r"(no|yes|nope|sorry),|fact.?check|debunk|fake new
 CORRECTING = {"no", "not", "t", "never", "fake", "false", "falsely", "hoax", "wrong", "misleading"}
 
 
+class BadFeed(PostcheckError):
+    """A feed is cut off, or is not a feed."""
+
+
 def find_reviews(data: Any) -> Iterator[Json]:
     """Every ClaimReview in parsed JSON-LD, however it is nested."""
     waiting = [data]
@@ -38,6 +44,33 @@ def find_reviews(data: Any) -> Iterator[Json]:
                 yield node
             else:
                 waiting.extend(reversed(node.values()))
+
+
+def _opening(file: BinaryIO) -> bytes:
+    """The start of the file, which is left at its first character."""
+    opening = file.read(1 << 16)
+    file.seek(len(codecs.BOM_UTF8) if opening.startswith(codecs.BOM_UTF8) else 0)
+    return opening.removeprefix(codecs.BOM_UTF8).lstrip()
+
+
+def is_json(file: BinaryIO) -> bool:
+    opening = _opening(file)
+    file.seek(0)
+    return opening.startswith((b"{", b"["))
+
+
+def stream_reviews(file: BinaryIO) -> Iterator[Json]:
+    """The reviews of a JSON file of any size, holding only one of its items at a time."""
+    import ijson
+
+    opening = _opening(file)
+    lists = [key for key in ("dataFeedElement", "@graph") if f'"{key}"'.encode() in opening]
+    prefix = "item" if opening.startswith(b"[") else f"{lists[0]}.item" if lists else ""
+    try:
+        for item in ijson.items(file, prefix, multiple_values=True):
+            yield from find_reviews(item)
+    except (ijson.JSONError, ValueError) as error:
+        raise BadFeed("Its JSON is cut off or damaged.") from error
 
 
 def reviews_in_page(html: str) -> Iterator[Json]:
@@ -81,17 +114,17 @@ def is_headline(claim: str, url: str, title: str) -> bool:
     return repeats_headline and bool(CORRECTING & set(said)) and claim[0] not in "\"“'‘"
 
 
-def to_check(review: Json, origin: str, page_url: str = "") -> FactCheck:
+def to_check(review: Json, origin: str) -> FactCheck:
     """Raises `BadRecord`. Numeric ratings are not read: publishers' scales run both ways."""
     rating, item = review.get("reviewRating"), _object(review.get("itemReviewed"))
     check = new_check(
         claim=_text(review.get("claimReviewed"), "text", "name"),
-        url=page_url or _text(review.get("url"), "@id", "url"),
+        url=_text(review.get("url"), "@id", "url"),
         publisher=_text(review.get("author"), "name") or _text(review.get("publisher"), "name"),
         rating=_text(rating, "alternateName", "name"),
         claimant=_text(item.get("author"), "name"),
         title=_text(review.get("headline")) or _text(review.get("name")),
-        reason=from_explanation(clean(_text(_object(rating).get("ratingExplanation")))),
+        reason=from_explanation(_text(_object(rating).get("ratingExplanation"))),
         date=parse_date(_text(review.get("datePublished"))),
         origin=origin,
     )

@@ -41,6 +41,11 @@ class Database:
             row = connection.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
         return row[0] if row else None
 
+    def names_of_notes(self, prefix: str) -> set[str]:
+        with self.reading() as connection:
+            rows = connection.execute("SELECT name FROM notes WHERE name GLOB ?", [f"{prefix}*"])
+            return {name for (name,) in rows}
+
     def set_note(self, name: str, value: str = "yes") -> None:
         with self.writing() as connection:
             connection.execute("REPLACE INTO notes VALUES (?, ?)", [name, value])

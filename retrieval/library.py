@@ -1,62 +1,74 @@
 """The fact-check library: the one door to its records, its search and its sources."""
 
-import datetime
-import json
 import logging
-import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from pydantic import BaseModel
 
 from models.errors import PostcheckError
 from models.lazy import lazy
-from retrieval import archives, starter
+from retrieval import exchange, starter
 from retrieval.chroma_index import ChromaIndex
-from retrieval.database import Database
-from retrieval.downloads import fetch
+from retrieval.database import Database, LibraryUnusable
+from retrieval.feeds import FeedReader
+from retrieval.filling import Filler
+from retrieval.outcomes import ImportResult, LibraryStatus, SyncResult
+from retrieval.ratings import understand
+from retrieval.reasons import with_reason
 from retrieval.record import FactCheck, Hit
-from retrieval.records import VISIBLE, Changes, Records
+from retrieval.records import VISIBLE, Changes, Records, batches, now
 from retrieval.search import search
-from retrieval.tables import replacing
+from retrieval.tables import BadTable, replacing
+from retrieval.team import Team, TeamUnavailable
 from retrieval.tidy import digest, words
 from retrieval.vectors import Embeds, Vectors
+from retrieval.web import Web
 
-RETRY_SECONDS = 3600  # Between attempts at an archive that could not be downloaded.
+READING_SHARE = 0.2  # Of a fill's or sync's progress; the rest is embedding.
+OWN_FILES_ONLY = "own files only"
 log = logging.getLogger("postcheck.library")
-
-
-class LibraryStatus(BaseModel):
-    size: int  # Of the records that everyone sees.
-    publishers: dict[str, int]  # Each one's number of records, most first.
-    newest: datetime.date | None
-    filled: bool
-    progress: float | None = None  # From 0 to 1 while this process fills or syncs.
-    missing: list[str] = []  # Archives that could not be downloaded.
 
 
 class Library:
     def __init__(
-        self, home: Path, embedder: Embeds, cache: Path | None = None, mirror: Path | None = None
+        self,
+        home: Path,
+        embedder: Embeds,
+        cache: Path | None = None,
+        mirror: Path | None = None,
+        feeds: Sequence[str] = (),
+        web: Web | None = None,
+        team_server: str | None = None,
     ) -> None:
         self._folder = home / "library"
-        self._cache = cache or self._folder
-        self._mirror = mirror
         self._database = Database(self._folder / "checks.sqlite")
         self._records = Records(self._database)
         self._vectors = Vectors(self._database, embedder)
+        self._filler = Filler(self._database, cache or self._folder, mirror)
+        self._feeds = feeds
+        self._web = web or Web(mirror)
+        self._team = Team(team_server, self._database, self._vectors) if team_server else None
+        self._team_failure = ""
+        self._indexed_note = f"indexed by {embedder.name}"
         self._progress: float | None = None
 
     @lazy
+    def _identity(self) -> str:
+        if self._database.note("id") is None:
+            with self._database.writing() as connection:
+                connection.execute(
+                    "INSERT OR IGNORE INTO notes VALUES ('id', ?)", [uuid.uuid4().hex]
+                )
+        return self._database.note("id") or ""
+
+    @lazy
     def _index(self) -> ChromaIndex:
-        with self._database.writing() as connection:
-            connection.execute("INSERT OR IGNORE INTO notes VALUES ('id', ?)", [uuid.uuid4().hex])
         name = self._vectors.embedder.name
-        source = f"{self._database.note('id')} {name}"
-        return ChromaIndex(self._folder / f"chroma-{digest(name)[:8]}", self._vectors, source)
+        folder = self._folder / f"chroma-{digest(name)[:8]}"
+        return ChromaIndex(folder, self._vectors, source=f"{self._identity} {name}")
 
     def search(
         self, queries: Sequence[str], limit: int = 10, owner: str = "local"
@@ -69,15 +81,12 @@ class Library:
     def get(self, id: str, owner: str = "local") -> FactCheck | None:
         return next(self._records.select(f"id = :id AND {VISIBLE}", id=id, owner=owner), None)
 
-    def checks(self, owner: str = "local") -> Iterator[FactCheck]:
-        """Every record that `owner` may see."""
+    def checks(self, owner: str | None = "local") -> Iterator[FactCheck]:
+        """Every record that `owner` may see; with None, those that everyone sees."""
         return self._records.select(VISIBLE, owner=owner)
 
-    def add(self, checks: Iterable[FactCheck]) -> Changes:
-        """Merge public records in, and index them."""
-        changes = self._records.put(checks)
-        self._embed()
-        return changes
+    def private_checks(self, owner: str) -> list[FactCheck]:
+        return list(self._records.select("private_to = :owner", owner=owner))
 
     def status(self) -> LibraryStatus:
         publishers, newest = self._records.summary()
@@ -88,41 +97,92 @@ class Library:
             newest=newest,
             filled=bool(note("filled") and note(self._indexed_note)),
             progress=self._progress,
-            missing=json.loads(note("missing") or "[]"),
+            missing=self._filler.missing(),
+            synced=note("synced"),
         )
+
+    def add(self, checks: Iterable[FactCheck]) -> Changes:
+        """Merge public records in, and index them."""
+        changes = self._records.put(checks)
+        self._publish()
+        return changes
+
+    def keep_reason(self, id: str, reason: str) -> None:
+        """Give a record that has no reason one in its publisher's words."""
+        self._records.revise([id], lambda check: with_reason(check, reason))
 
     def ensure_starter(self) -> None:
         """Load the starter set, unless the library was begun with the user's own file."""
-        text = starter.STARTER.read_text("utf-8")
-        if self._database.note("starter") == digest(text) or self._own_files_only:
+        text, note = starter.STARTER.read_text("utf-8"), self._database.note
+        if note(OWN_FILES_ONLY):
             return
-        checks = starter.parse_starter(text)
-        starter.withdraw_other_summaries(self._records, checks)
-        self._records.put(checks)
+        if note("starter") != digest(text):
+            starter.load(self._records, text)
+        elif note(self._indexed_note):
+            return
         self._embed("json_extract(record, '$.reason_by') = :by", by=starter.SUMMARY_AUTHOR)
         self._database.set_note("starter", digest(text))
 
     def fill(self) -> None:
         """Load and index whatever is lacking. It resumes, and costs little once all is there."""
         self.ensure_starter()
-        if self.status().filled and not self._archives_due():
-            # A sync or import in another process must not hold up a command that only reads.
-            with self._working(wait=False) as free:
-                if free:
-                    self._embed()
-            return
+        # Once it is filled, a sync in another process must not hold up a command that only reads.
+        with self._working(wait=not self.status().filled) as free:
+            if free:
+                self._load_archives(only_if_due=True)
+                self._publish()
+                self._database.set_note("filled")
+
+    def sync(self) -> SyncResult:
+        """Read every feed, and any archive that is still lacking. No failure stops the rest."""
+        self.ensure_starter()
+        changes, failures = Changes(), []
         with self._working():
-            if self._archives_due():
-                self._load_archives()
-            self._embed()
+            self._load_archives(only_if_due=False)
+            for done, url in enumerate(self._feeds):
+                self._progress = READING_SHARE * done / len(self._feeds)
+                reader = FeedReader(url, self._web, self._database, self._folder / "feeds")
+                try:
+                    reader.sync()
+                except LibraryUnusable:
+                    raise
+                except Exception as error:  # Parsers of outside data fail in many ways.
+                    failures.append(f"Skipped {url}. {error}")
+                    log.warning("%s", failures[-1])
+                changes += reader.changes
+            self._publish()
             self._database.set_note("filled")
+            self._database.set_note("synced", now())
+        return SyncResult(**vars(changes), failures=failures)
+
+    def import_file(self, path: Path) -> ImportResult:
+        """Add a file's fact-checks for everyone. Bad rows are listed and the rest are kept."""
+        result, changes, unknown = ImportResult(), Changes(), set()
+        for batch in batches(exchange.read_checks(path)):
+            checks = [item for item in batch if isinstance(item, FactCheck)]
+            result.problems += [str(item) for item in batch if not isinstance(item, FactCheck)]
+            result.read += len(checks)
+            result.unrated += sum(not check.rating for check in checks)
+            unknown |= {c.rating for c in checks if c.rating and not understand(c.rating)}
+            if checks and not self.status().size:
+                self._database.set_note(OWN_FILES_ONLY)
+                self._database.set_note("filled")
+            changes += self._records.put(checks)
+        if not result.read:
+            raise BadTable(" ".join([f"{path.name} holds no fact-check.", *result.problems[:5]]))
+        self._publish()
+        return result.model_copy(update=vars(changes) | {"not_understood": sorted(unknown)})
+
+    def export_file(self, path: Path, owner: str | None = None) -> int:
+        """Write the public records, with `owner`'s private ones if given. Returns how many."""
+        return exchange.write_checks(path, list(self.checks(owner)))
 
     def remember(self, check: FactCheck, owner: str, picture: bytes | None = None) -> FactCheck:
         """File a user's own check, which only they see until they share it. Returns it as filed."""
-        id = digest("user", owner, *words(check.claim))
+        id = digest(self._identity, owner, *words(check.claim))
         check = check.model_copy(update={"id": id, "origin": "user"})
         if picture is not None:
-            (self._folder / "pictures").mkdir(parents=True, exist_ok=True)
+            (self._folder / "pictures").mkdir(exist_ok=True)
             with replacing(self._folder / "pictures" / id) as file:
                 file.write_bytes(picture)
         self._records.put_private(check, owner, id if picture is not None else None)
@@ -134,22 +194,35 @@ class Library:
         if not self._records.make_public(id, owner):
             raise PostcheckError("That is not one of your own checks, so you cannot share it.")
         self._embed("id = :id", id=id)
+        self.catch_up_with_team()
+
+    def forget(self, id: str, owner: str) -> None:
+        """Delete one of `owner`'s private checks, with its picture."""
+        if not any(check.id == id for check in self.private_checks(owner)):
+            raise PostcheckError(
+                "Only a check of your own that you have not shared can be deleted."
+            )
+        self._records.revise([id], lambda _: None)
+        (self._folder / "pictures" / id).unlink(missing_ok=True)
 
     def pictures(self, owner: str) -> list[tuple[FactCheck, Path]]:
         """Remembered checks that `owner` may see, each with its picture."""
         found = self._records.pictures(owner)
         return [(check, self._folder / "pictures" / name) for check, name in found]
 
+    def catch_up_with_team(self) -> None:
+        """Exchange records with the team's server, if one is set. A failure is only a warning."""
+        try:
+            if self._team and self._team.exchange() != Changes():
+                self._embed()
+            self._team_failure = ""
+        except TeamUnavailable as error:
+            if str(error) != self._team_failure:
+                log.warning("%s", error)
+            self._team_failure = str(error)
+
     def close(self) -> None:
         self._index.close()
-
-    @property
-    def _own_files_only(self) -> bool:
-        return self._database.note("own files only") is not None
-
-    @property
-    def _indexed_note(self) -> str:
-        return f"indexed by {self._vectors.embedder.name}"
 
     @contextmanager
     def _working(self, wait: bool = True) -> Iterator[bool]:
@@ -158,50 +231,29 @@ class Library:
         try:
             lock.acquire(blocking=False)
         except TimeoutError:
-            if not wait:
-                yield False
-                return
-            log.info("Waiting for another Postcheck that is updating the library…")
-            lock.acquire()
+            if wait:
+                log.info("Waiting for another update of the library to end…")
+                lock.acquire()
+        if not lock.is_locked:
+            yield False
+            return
         try:
             yield True
         finally:
             self._progress = None
             lock.release()
 
-    def _lacking(self) -> list[tuple[archives.Archive, str, str]]:
-        return [
-            (archive, f"{archive.base}/{name}", sha256)
-            for archive in sorted(archives.declared(), key=lambda archive: archive.collected)
-            for name, sha256 in archive.files.items()
-            if not self._database.note(f"archive {sha256}")
-        ]
+    def _load_archives(self, only_if_due: bool) -> None:
+        def on_progress(share: float) -> None:
+            self._progress = READING_SHARE * share
 
-    def _archives_due(self) -> bool:
-        if self._own_files_only or not self._lacking():
-            return False
-        when, mirror = json.loads(self._database.note("archives tried") or "[0, null]")
-        return mirror != str(self._mirror) or time.time() - when > RETRY_SECONDS
+        if not self._database.note(OWN_FILES_ONLY) and (self._filler.is_due() or not only_if_due):
+            self.catch_up_with_team()  # Teammates' embeddings spare this computer the work.
+            self._filler.load(on_progress)
 
-    def _load_archives(self) -> None:
-        lacking = self._lacking()
-        missing: dict[str, None] = {}
-        for done, (archive, url, sha256) in enumerate(lacking):
-            self._progress = 0.2 * done / len(lacking)
-            try:
-                checks = archives.read_archive(
-                    archive, fetch(url, sha256, self._cache, self._mirror)
-                )
-            except PostcheckError as error:
-                if archive.name not in missing:
-                    log.warning("Skipped the archive “%s”. %s", archive.name, error)
-                missing[archive.name] = None
-                continue
-            self._records.put(checks, as_of=archive.collected)
-            self._database.set_note(f"archive {sha256}")
-            log.info("Filling the library: read %d of %d files.", done + 1, len(lacking))
-        self._database.set_note("missing", json.dumps(list(missing)))
-        self._database.set_note("archives tried", json.dumps([time.time(), str(self._mirror)]))
+    def _publish(self) -> None:
+        self._embed()
+        self.catch_up_with_team()
 
     def _embed(self, condition: str = "", **values: str) -> None:
         """Embed and index the records that need it: all of them, or those that meet a condition."""
@@ -210,7 +262,8 @@ class Library:
         def after_batch(done: int) -> None:
             self._index.update()
             if not condition and len(backlog) > 100:
-                self._progress = 0.2 + 0.8 * done / len(backlog) if done < len(backlog) else None
+                share = READING_SHARE + (1 - READING_SHARE) * done / len(backlog)
+                self._progress = share if done < len(backlog) else None
                 log.info("Indexing fact-checks: %s of %s.", f"{done:,}", f"{len(backlog):,}")
 
         self._vectors.work_off(backlog, after_batch)

@@ -18,7 +18,7 @@ FROM_PUBLISHERS = ("archive", "feed")
 @dataclass
 class Entry:
     check: FactCheck
-    as_of: str  # The day on which its claim and rating were seen; the later sighting wins.
+    as_of: str  # When its claim and rating were seen, in ISO form; the later sighting wins.
     number: int | None = None  # Its row, once stored.
 
 

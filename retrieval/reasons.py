@@ -1,28 +1,115 @@
-"""Picks the sentences that state a fact-check's finding, and never a teaser or the rumour."""
+"""Picks the sentences that state a fact-check's finding, and never a teaser or the rumour.
+
+It would rather give no reason than a wrong one. Its word lists are in reasons.toml.
+"""
 
 import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-from retrieval.record import FactCheck
+from retrieval.keywords import STOP_WORDS
+from retrieval.record import FactCheck, Rating
+from retrieval.tidy import clean, words
 
 MAX_LENGTH = 420
+ARTICLE_PARAGRAPHS = 14  # Further down, articles turn to background and to other rumours.
+NEGATIONS = {"no", "not", "t", "never", "neither", "nor", "cannot", "none", "nothing"}
+SENTENCE_END = re.compile(r"(?:(?<=[a-z0-9)]{3}[.?!])|(?<= [a-z]{2}[.?!]))\s+(?=[A-Z])")
+QUOTATION = re.compile(r'["“][^"”]*["”]?')
 
 
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[a-z0-9][a-z0-9)][.?!])\s+(?=[A-Z])", text)
+@cache
+def _cues() -> dict[str, list[str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
-def from_explanation(text: str) -> str | None:
+def _found(kind: str, text: str) -> set[str]:
+    padded = f" {' '.join(words(text))} "
+    return {cue for cue in _cues()[kind] if f" {cue} " in padded}
+
+
+def stems(text: str) -> set[str]:
+    return {word[:5] for word in words(text) if word not in STOP_WORDS}
+
+
+def _fitting(sentences: Iterable[str]) -> str | None:
     kept = ""
-    for sentence in sentences(text):
+    for sentence in sentences:
         if kept and len(kept) + len(sentence) > MAX_LENGTH:
             break
         kept = f"{kept} {sentence}".strip()
     return kept or None
 
 
+def states_finding(sentence: str, check: FactCheck, shared_words: int = 2) -> bool:
+    """Whether a sentence is about the claim, and judges it the way that its rating does."""
+    if "?" in sentence or len(stems(sentence) & stems(check.claim)) < shared_words:
+        return False
+    own_words = QUOTATION.sub(" ", sentence)
+    against = _found("against", own_words) - _found("against", check.claim)
+    denies = NEGATIONS & set(words(own_words)) and not NEGATIONS & set(words(check.claim))
+    if check.normalised is Rating.TRUE:
+        return bool(_found("for", own_words)) and not against and not denies
+    if not check.rating:
+        return False
+    return bool(against or (denies and not _found("reporting", own_words)))
+
+
+def from_explanation(text: str) -> str | None:
+    """The opening of a field that its publisher wrote as the finding."""
+    return _fitting(s for s in SENTENCE_END.split(clean(text)) if not s.endswith("?"))
+
+
 def from_subtitle(text: str, check: FactCheck) -> str | None:
-    return None
+    return _fitting(s for s in SENTENCE_END.split(clean(text)) if states_finding(s, check))
 
 
 def from_article(text: str, check: FactCheck) -> str | None:
+    """The first sentence near the top that states the finding and can stand alone."""
+    for paragraph in text.split("\n")[:ARTICLE_PARAGRAPHS]:
+        for sentence in SENTENCE_END.split(clean(paragraph.replace("( archived )", ""))):
+            sentence = re.sub(r"^(However|In short|In sum|In fact), ", "", sentence)
+            whole = sentence.endswith((".", '."', ".”")) and 40 < len(sentence) <= MAX_LENGTH
+            if (
+                whole
+                and not _found("leaning", sentence.split()[0])
+                and not re.search(r"[@#]|https?:|\bpreviously\b", sentence)
+                and states_finding(sentence, check, shared_words=3)
+            ):
+                return re.sub(r" ([.,;:])", r"\1", sentence[0].upper() + sentence[1:])
     return None
+
+
+def with_reason(check: FactCheck, reason: str | None) -> FactCheck:
+    """The record with a reason in its publisher's words, unless it has one."""
+    if check.reason or not reason:
+        return check
+    return check.model_copy(update={"reason": reason, "reason_by": check.publisher})
+
+
+def can_lend_reason(lender: FactCheck, borrower: FactCheck) -> bool:
+    """Whether two checks rate alike what is nearly word for word the same claim."""
+    if not lender.reason or lender.origin == "user" or lender.claimant != borrower.claimant:
+        return False
+    if lender.normalised != borrower.normalised or lender.normalised is Rating.UNRATED:
+        return False
+    return any(
+        _same_particulars(wording, borrower.claim)
+        for wording in (lender.claim, lender.paraphrase)
+        if wording
+    )
+
+
+def _same_particulars(one: str, other: str) -> bool:
+    """One wording may add a few plain words; it may not swap one, or add a name or figure."""
+    shorter, longer = sorted((one, other), key=lambda text: len(stems(text)))
+    added = stems(longer) - stems(shorter)
+    particulars = stems(" ".join(re.findall(r"(?<=\s)[A-Z]\w+|\d+", longer)))
+    return (
+        stems(shorter) <= stems(longer)
+        and len(added) <= len(stems(shorter)) / 2
+        and not added & particulars
+        and bool(NEGATIONS & set(words(one))) == bool(NEGATIONS & set(words(other)))
+    )

@@ -1,11 +1,13 @@
 """The fact-checks in SQLite: the one copy from which every index is built."""
 
 import datetime
+import itertools
 import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from retrieval.database import Database
 from retrieval.merge import Entry, article_of, merge
@@ -13,6 +15,8 @@ from retrieval.record import FactCheck
 from retrieval.tidy import digest, words
 
 VISIBLE = "(private_to IS NULL OR private_to = :owner)"
+TRANSACTION_SIZE = 2000
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -32,8 +36,15 @@ def searchable_texts(check: FactCheck) -> list[str]:
     return [speaker + check.claim + title, *paraphrase]
 
 
-def today() -> str:
-    return datetime.date.today().isoformat()
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """A stream in pieces of a size that suits one transaction."""
+    stream = iter(items)
+    while batch := list(itertools.islice(stream, TRANSACTION_SIZE)):
+        yield batch
 
 
 class Records:
@@ -42,7 +53,8 @@ class Records:
 
     def put(self, checks: Iterable[FactCheck], as_of: str | None = None) -> Changes:
         """Merge public records into the library, in one transaction."""
-        return self.put_entries([Entry(check, as_of or today()) for check in checks])
+        as_of = as_of or now()
+        return self.put_entries([Entry(check, as_of) for check in checks])
 
     def put_entries(self, entries: Iterable[Entry], from_team: bool = False) -> Changes:
         by_article = defaultdict(list)
@@ -76,7 +88,7 @@ class Records:
         with self._database.writing() as connection:
             query = "SELECT number, private_to FROM checks WHERE id = ?"
             number, private_to = connection.execute(query, [check.id]).fetchone() or (None, owner)
-            number = _write(connection, Entry(check, today(), number))
+            number = _write(connection, Entry(check, now(), number))
             connection.execute(
                 "UPDATE checks SET private_to = ?, author = ?, picture = coalesce(?, picture) "
                 "WHERE number = ?",
@@ -128,7 +140,7 @@ class Records:
             rows = connection.execute(
                 "SELECT publisher, count(*), max(CASE WHEN date <= ? THEN date END) FROM checks "
                 "WHERE private_to IS NULL GROUP BY publisher ORDER BY 2 DESC",
-                [today()],
+                [datetime.date.today().isoformat()],
             ).fetchall()
         newest = max((date for *_, date in rows if date), default=None)
         counts = {publisher: count for publisher, count, _ in rows}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from retrieval import keywords
 from retrieval.chroma_index import ChromaIndex
 from retrieval.database import Database
+from retrieval.reasons import can_lend_reason
 from retrieval.record import Hit
 from retrieval.records import in_list
 from retrieval.vectors import Vectors
@@ -47,5 +48,16 @@ def search(
                 ) / best
                 hits.append(Hit(check=check, similarity=cosine, score=score))
             hits.sort(key=lambda hit: (-hit.score, hit.check.id))
-            results.append(hits[:limit] if query.strip() else [])
+            found = hits[:limit] if query.strip() else []
+            results.append([_with_borrowed_reason(hit, hits) for hit in found])
     return results
+
+
+def _with_borrowed_reason(hit: Hit, candidates: list[Hit]) -> Hit:
+    """Another check of the same claim lends its reason, under its own name."""
+    if not hit.check.reason:
+        for lender in (candidate.check for candidate in candidates):
+            if can_lend_reason(lender, hit.check):
+                lent = {"reason": lender.reason, "reason_by": lender.reason_by}
+                return hit.model_copy(update={"check": hit.check.model_copy(update=lent)})
+    return hit

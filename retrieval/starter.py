@@ -25,7 +25,13 @@ def parse_starter(text: str) -> list[FactCheck]:
     ]
 
 
-def withdraw_other_summaries(records: Records, current: list[FactCheck]) -> None:
+def load(records: Records, text: str) -> None:
+    checks = parse_starter(text)
+    _withdraw_other_summaries(records, checks)
+    records.put(checks)
+
+
+def _withdraw_other_summaries(records: Records, current: list[FactCheck]) -> None:
     """Take out what an earlier version's starter set said and this one does not."""
     wordings = {check.claim for check in current}
 
