@@ -1,0 +1,46 @@
+"""The forensic face encoder (section 4.1): the first three stages of a ResNet-18, fine-tuned."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from transformers import ResNetConfig, ResNetModel
+
+from models.cache import WEIGHTS
+from models.faces import Pixels
+from models.text_network import Floats
+
+FACE_WEIGHTS = WEIGHTS / "face-encoder.safetensors"
+FACE_WIDTH = 256
+
+
+class FaceEncoder(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        stages = ResNetConfig(hidden_sizes=[64, 128, 256], depths=[2, 2, 2], layer_type="basic")
+        self.resnet = ResNetModel(stages)
+        self.head = torch.nn.Linear(FACE_WIDTH, 1)
+
+    @classmethod
+    def load(cls, file: Path = FACE_WEIGHTS) -> "FaceEncoder":
+        encoder = cls()
+        encoder.load_state_dict(load_file(file))
+        return encoder.eval()
+
+    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """The feature and the logit of "edited" for aligned crops (faces × height × width × RGB)."""
+        pixels = (crops.permute(0, 3, 1, 2).float() - 115) / 58
+        features = self.resnet(pixels).pooler_output.flatten(1)
+        return features, self.head(features)[:, 0]
+
+    @torch.inference_mode()
+    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats]:
+        """As `forward`, averaged with the mirror image."""
+        batch = torch.from_numpy(np.stack(crops))
+        features, logits = self(torch.cat([batch, batch.flip(2)]))
+        return (
+            features.view(2, len(crops), -1).mean(0).numpy(),
+            logits.view(2, -1).mean(0).numpy(),
+        )
