@@ -1,0 +1,1 @@
+"""The judge: its examples and its recipe."""
