@@ -53,3 +53,8 @@ class Settings(BaseSettings):
     # An OpenAI-compatible server that runs `vision_model` and is sent each photo, and its key.
     vision_server: str | None = None
     vision_key: SecretStr | None = None
+    # Logins for the page and bearer tokens for the API, each as name:secret,name:secret.
+    users: SecretStr | None = None
+    tokens: SecretStr | None = None
+    # Open the page in a browser when the server starts.
+    open_browser: bool = True
