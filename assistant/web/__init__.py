@@ -1,0 +1,1 @@
+"""The chat page, and the server that holds it and the HTTP API."""

@@ -1,0 +1,69 @@
+"""What the page fetches outside Gradio's events. Each route serves only its own user's data."""
+
+import io
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, HTTPException, Request, Response
+
+from assistant.web.background import Background
+from models.errors import PostcheckError
+from tools.misinfocorrect.length import length
+from tools.misinfocorrect.record import Style
+
+Table = Literal["csv", "xlsx", "jsonl"]
+PREVIEW_PIXELS = (1400, 1400)
+LONGEST_DRAFT = 5000
+
+
+def download_routes(background: Background) -> APIRouter:
+    router = APIRouter(prefix="/page", include_in_schema=False)
+    services = background.services
+
+    @router.get("/pictures/{picture}")
+    def picture(request: Request, picture: str) -> Response:
+        """Drawn afresh: browsers cannot show HEIC, and an upload is never served as it came."""
+        from tools.pictures.decoding import as_shown, open_picture
+
+        try:
+            shown = as_shown(open_picture(background.store.picture(request.state.owner, picture) or b""))
+        except PostcheckError as error:
+            raise HTTPException(404, "There is no such picture.") from error
+        shown.thumbnail(PREVIEW_PIXELS)
+        shown.save(jpeg := io.BytesIO(), "JPEG", quality=88)
+        return Response(jpeg.getvalue(), media_type="image/jpeg")
+
+    @router.get("/conversations/{conversation}.md")
+    def conversation(request: Request, conversation: str) -> Response:
+        if not background.store.exchanges(request.state.owner, conversation):
+            raise HTTPException(404, "There is no such conversation.")
+        text = background.store.export(request.state.owner, conversation)
+        return _attachment("postcheck-conversation.md", text.encode())
+
+    @router.get("/library.{format}")
+    def library(request: Request, format: Table) -> Response:
+        return written_file(
+            f"postcheck-library.{format}",
+            lambda path: services.library.export_file(path, request.state.owner),
+        )
+
+    @router.post("/length")
+    def draft_length(
+        text: Annotated[str, Body(max_length=LONGEST_DRAFT)], style: Annotated[Style, Body()]
+    ) -> int:
+        return length(text, style)
+
+    return router
+
+
+def written_file(name: str, write: Callable[[Path], object]) -> Response:
+    with tempfile.TemporaryDirectory() as folder:
+        write(path := Path(folder, name))
+        return _attachment(name, path.read_bytes())
+
+
+def _attachment(name: str, data: bytes) -> Response:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(data, media_type="application/octet-stream", headers=disposition)

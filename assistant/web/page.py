@@ -1,0 +1,35 @@
+"""The page's layout: saved conversations at the side, and a tab for each kind of work."""
+
+import gradio as gr
+
+from assistant.web.background import Background
+from assistant.web.chat_tab import ChatTab
+from assistant.web.library_tab import LibraryTab
+from assistant.web.rendering import render
+from assistant.web.settings_tab import OnlineSwitch, SettingsTab
+from assistant.web.widgets import widget
+
+WAITING_EVENTS = 200
+
+
+def build_page(background: Background, signed_in: bool) -> gr.Blocks:
+    with gr.Blocks(title="Postcheck", analytics_enabled=False, fill_width=True) as page:
+        with gr.Row(elem_id="shell"):
+            with gr.Column(elem_id="side"):
+                widget("brand", render("brand"))
+                conversations = widget("conversations", script="conversations")
+                library_badge = widget("library-badge")
+            with gr.Column(elem_id="main"):
+                widget("menu", render("menu"))
+                with gr.Tabs(elem_id="tabs"):
+                    with gr.Tab("Chat", id="chat", elem_id="chat-tab"):
+                        banner = widget("banner")
+                        chat = ChatTab(background, conversations)
+                        online = OnlineSwitch(background, signed_in)
+                    with gr.Tab("Library", elem_id="library-tab", render_children=True):
+                        library = LibraryTab(background, banner, library_badge)
+                    with gr.Tab("Settings", elem_id="settings-tab", render_children=True):
+                        settings = SettingsTab(background, signed_in, chat)
+        for tab in (chat, online, library, settings):
+            tab.connect(page)
+    return page.queue(max_size=WAITING_EVENTS, api_open=False)

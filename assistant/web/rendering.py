@@ -1,0 +1,38 @@
+"""Fills the page's HTML templates. Every value is escaped, so a post's markup stays text."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from assistant.answer.parts import web_link
+from assistant.web.access import STATIC
+
+STATIC_FOLDER = Path(__file__).parent / "static"
+
+
+def marked_pieces(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
+    """The text in order, each piece with whether it is marked. Marks may overlap."""
+    done = 0
+    for start, end in sorted(marks):
+        if end > done:
+            yield text[done:start], False
+            yield text[max(start, done) : end], True
+            done = end
+    yield text[done:], False
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals.update(static=STATIC, marked_pieces=marked_pieces)
+_templates.filters.update(web_link=web_link, thousands="{:,}".format, day="{0.day} {0:%b %Y}".format)
+
+
+def render(template: str, /, **values: object) -> str:
+    return _templates.get_template(f"{template}.jinja").render(values)

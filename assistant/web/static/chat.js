@@ -1,0 +1,124 @@
+// The Chat tab: sends messages as Gradio events, and draws the transcripts that come back.
+
+import { editedDraft, enableCards } from "./cards.js";
+import { Composer, preview } from "./composer.js";
+import { asUpload, onActions } from "./controls.js";
+import { currentConversation } from "./conversations.js";
+
+const isBusy = () => document.body.hasAttribute("data-busy");
+const setBusy = (busy) => document.body.toggleAttribute("data-busy", busy);
+
+export function start({ element, props, trigger, watch }) {
+  const transcript = element.querySelector("#transcript");
+  const scroller = element.querySelector("#scroller");
+  const drawn = new WeakMap(); // Each block's HTML as the server sent it.
+  let shown = null; // The conversation on screen.
+  let sending = null; // The latest message, kept for "Try again" and for when sending fails.
+  let following = true;
+
+  const composer = new Composer(element, (message) => {
+    if (isBusy() || !(message.text.trim() || message.picture)) return;
+    composer.set({});
+    send({ ...message, typed: true });
+  });
+
+  async function send(message) {
+    if (isBusy()) return;
+    setBusy(true);
+    sending = message;
+    following = true;
+    composer.focus();
+    try {
+      trigger("submit", {
+        conversation: shown ?? currentConversation(),
+        text: message.text,
+        picture: message.picture && (await asUpload(message.picture)),
+        edited_draft: editedDraft(transcript),
+        retry: message.retry,
+      });
+    } catch {
+      fail("That file could not be read. Choose it again.");
+    }
+  }
+
+  function fail(problem) {
+    if (!isBusy()) return;
+    setBusy(false);
+    if (sending.typed && composer.isEmpty) composer.set(sending);
+    composer.refuse(problem);
+  }
+
+  function stop() {
+    if (!isBusy()) return;
+    trigger("stop");
+    setBusy(false);
+  }
+
+  function open() {
+    stop();
+    trigger("select", { conversation: currentConversation() });
+  }
+
+  // Only changed blocks are replaced, so open folds, selections and edited drafts are left alone.
+  function draw({ conversation, blocks, busy }) {
+    if (busy && !isBusy()) return; // Still arriving after Stop.
+    const answering = isBusy();
+    if (conversation !== shown) transcript.replaceChildren();
+    blocks.forEach((html, place) => {
+      const old = transcript.children[place];
+      if (old && drawn.get(old) === html) return;
+      const block = parse(html);
+      drawn.set(block, html);
+      old ? old.replaceWith(block) : transcript.append(block);
+      const pending = block.querySelector("[data-preview]");
+      if (pending) preview(pending, sending.picture);
+    });
+    while (transcript.children.length > blocks.length) transcript.lastChild.remove();
+    element.querySelector("#welcome").hidden = blocks.length > 0;
+    history.replaceState(null, "", location.pathname + (conversation && `#${encodeURIComponent(conversation)}`));
+    setBusy(busy);
+    if (answering ? following : conversation !== shown) scrollToLatest();
+    if (answering && !busy) announce();
+    if (!answering && conversation !== shown) composer.focus();
+    shown = conversation;
+  }
+
+  // Follows a growing answer, but never so far that its verdict leaves the screen.
+  function scrollToLatest() {
+    const [message, answer] = [...transcript.children].slice(-2);
+    if (!answer) return scroller.scrollTo(0, 0);
+    const room = scroller.clientHeight / 3;
+    scroller.scrollTo(0, Math.max(message.offsetTop - 16, answer.offsetTop - room));
+  }
+
+  function announce() {
+    const first = transcript.lastElementChild?.querySelector(".parts > *");
+    element.querySelector("#announcer").textContent = first?.textContent ?? "";
+  }
+
+  enableCards(transcript);
+  onActions(element, {
+    stop,
+    retry: (button) => send(button.closest(".unfinished") ? sending : { retry: true }),
+  });
+  element.addEventListener("click", ({ target }) => {
+    const text = target.closest("[data-say]")?.dataset.say;
+    if (text) send({ text });
+  });
+  element.addEventListener("keydown", ({ key }) => key === "Escape" && stop());
+  // A refused file has no picture to show; its caption appears instead.
+  transcript.addEventListener("error", ({ target }) => (target.hidden = true), true);
+  for (const gesture of ["wheel", "touchmove"]) {
+    scroller.addEventListener(gesture, () => (following = false), { passive: true });
+  }
+  addEventListener("hashchange", open);
+  addEventListener("postcheck:failed", () => fail("That did not go through. Check that Postcheck is running, or reload the page."));
+  watch("value", () => props.value && draw(props.value));
+  open();
+}
+
+function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content.firstElementChild;
+}

@@ -1,0 +1,58 @@
+"""Gradio HTML components driven by a script in `static/`, and what those scripts send."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import gradio as gr
+from pydantic import Base64Bytes, BaseModel, ValidationError
+
+from assistant.web.access import STATIC
+
+Payload = TypeVar("Payload", bound=BaseModel)
+# No spinner over the page, no public endpoint, and no user waiting in line behind another.
+QUIET: dict[str, Any] = {
+    "show_progress": "hidden",
+    "api_visibility": "private",
+    "trigger_mode": "multiple",
+    "concurrency_limit": 8,
+}
+
+
+class Upload(BaseModel):
+    name: str
+    data: Base64Bytes
+
+    @contextmanager
+    def as_file(self) -> Iterator[Path]:
+        """For readers that take a path. Of the sender's name, only harmless characters are used."""
+        name = "".join(c if c.isalnum() or c in ".- " else "_" for c in self.name[-60:])
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, name.strip(". ") or "file")
+            path.write_bytes(self.data)
+            yield path
+
+
+def widget(name: str, frame: str = "${value}", script: str | None = None) -> gr.HTML:
+    """`frame` is a template that the browser evaluates, so it never holds a user's text."""
+    start = f"import('{STATIC}/{script}.js').then(m => m.start({{element, props, trigger, watch}}))"
+    return gr.HTML(
+        html_template=frame,
+        js_on_load=start if script else None,
+        elem_id=name,
+        apply_default_css=False,
+    )
+
+
+def owner_of(request: gr.Request) -> str:
+    owner: str = request.request.state.owner
+    return owner
+
+
+def sent(event: gr.EventData, shape: type[Payload]) -> Payload:
+    try:
+        return shape.model_validate(event._data)
+    except ValidationError as error:
+        raise gr.Error("That could not be read. Reload the page.", print_exception=False) from error
