@@ -11,6 +11,9 @@ from tools.verdict.judge import Judge
 
 if TYPE_CHECKING:
     from retrieval.library import Library
+    from tools.misinfocorrect.drafter import Drafter
+    from tools.misinfocorrect.faithfulness import Faithfulness
+    from tools.misinfocorrect.rewards import Rewards
     from tools.lookup.lookup import Lookup
     from tools.pictures.inspector import Inspector
 
@@ -93,3 +96,25 @@ class Services:
             key = settings.vision_key.get_secret_value() if settings.vision_key else None
             lvlm = ServedLvlm(ServedChat(settings.vision_server, name, key, settings.chat_timeout))
         return Inspector(settings.cache, self.library, settings.face_pack, lvlm)
+
+    @lazy
+    def faithfulness(self) -> "Faithfulness":
+        from tools.misinfocorrect.faithfulness import Faithfulness
+
+        return Faithfulness(self.embedder, self.judge)
+
+    @lazy
+    def reply_rewards(self) -> "Rewards":
+        from models.perplexity import Perplexity
+        from tools.misinfocorrect.rewards import Rewards
+
+        return Rewards(self.embedder, Perplexity(self.settings.cache))
+
+    @lazy
+    def replies(self) -> "Drafter":
+        from models.seq2seq import Seq2Seq
+        from tools.misinfocorrect.drafter import Drafter
+        from tools.misinfocorrect.policy import ADAPTER
+
+        policy = Seq2Seq(self.settings.cache, ADAPTER)
+        return Drafter(policy, self.reply_rewards, self.faithfulness, lambda: self.chat_model)

@@ -4,9 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from models.errors import PostcheckError
 from tools.verdict.record import Claim
 
 Style = Literal["family", "friend", "x", "bluesky", "mastodon", "note", "moderator"]
+Tone = Literal["plain", "warm", "firm", "casual", "formal"]
+Size = Literal["short", "medium", "long"]
 Change = Literal[
     "shorter",
     "longer",
@@ -20,6 +23,10 @@ Change = Literal[
 ]
 
 
+class CannotChange(PostcheckError):
+    """The reply stays as it was, for the reason given."""
+
+
 class ReplyRequest(BaseModel):
     post: str
     claims: list[Claim]
@@ -28,10 +35,23 @@ class ReplyRequest(BaseModel):
     worry: str | None = None  # How its readers may feel.
 
 
+class Choices(BaseModel):
+    """What the user has asked for so far, which the next change must keep."""
+
+    tone: Tone = "plain"
+    size: Size = "medium"
+    link: bool = True
+    source: int = 0  # Which of each claim's fact-checks is cited.
+    added: list[str] = []  # Sentences from the user's own edits.
+
+
 class Reply(BaseModel):
     text: str  # Ready to send, link included.
     style: Style
     scores: dict[str, float] = {}
+    written_by: Literal["policy", "record", "chat_model", "user"] = "record"
+    choices: Choices = Choices()
+    notice: str | None = None  # For the user, not for sending: what had to be left out.
 
 
 class Critique(BaseModel):

@@ -1,0 +1,60 @@
+"""Claims as the verdict tool would give them, so that these tests do not depend on matching."""
+
+from tools.misinfocorrect.record import ReplyRequest
+from tools.verdict.record import Claim, Source
+
+
+def claim(text, checked, verdict="false", **fields):
+    source = {
+        "id": checked,
+        "url": f"https://example.org/checks/{'-'.join(checked.lower().split()[:3])}",
+        "publisher": "Snopes",
+        "rating": "False",
+        "normalised": "false",
+        "date": None,
+        "claim": checked,
+        "claimant": None,
+        "reason": None,
+        "relation": "asserts",
+    }
+    return Claim(text=text, verdict=verdict, confidence=0.9, sources=[Source(**source | fields)])
+
+
+def request(*claims, style="friend"):
+    return ReplyRequest(post=" ".join(c.text for c in claims), claims=list(claims), style=style)
+
+
+ONIONS = claim(
+    "Put sliced onions in your socks overnight, it cures the flu!",
+    "Onions placed in socks cure the flu.",
+    reason="Onions do not draw viruses out of the body. No study has found that they treat flu.",
+)
+BRIDGE = claim(
+    "The Harbour Bridge is closing for good next month, the council kept it quiet.",
+    "The Harbour Bridge will close permanently.",
+    publisher="PolitiFact",
+    rating="pants-fire",
+)
+DENIAL = claim(
+    "Smoking has nothing to do with lung cancer, that's just a scare story.",
+    "Smoking causes lung cancer.",
+    rating="True",
+    normalised="true",
+    relation="denies",
+    reason="Decades of studies show that smoking causes most cases of lung cancer.",
+)
+VOUCHER = claim(
+    "Aldi is giving everyone a $200 voucher, claim yours at http://aldi-gift.example/win",
+    "Aldi is giving away $200 vouchers.",
+    rating="Scam",
+    normalised="scam",
+    reason="The offer is not from Aldi. The page collects personal details for scammers.",
+)
+HONEY = claim(
+    "Honey is unsafe for babies under one.",
+    "Honey can cause botulism in infants.",
+    verdict="supported",
+    rating="True",
+    normalised="true",
+)
+UNCHECKED = Claim(text="The pool shuts on Friday.", verdict="unverified", confidence=1, sources=[])

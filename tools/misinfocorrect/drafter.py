@@ -1,0 +1,160 @@
+"""Drafts, refines, edits and reviews replies. Only a false or misleading claim is ever rebutted."""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from models.chat import ChatModel
+from models.seq2seq import Generated, Seq2Seq
+from tools.misinfocorrect import plain
+from tools.misinfocorrect.critic import Critic
+from tools.misinfocorrect.editor import Editor
+from tools.misinfocorrect.faithfulness import Faithfulness
+from tools.misinfocorrect.gate import Gate
+from tools.misinfocorrect.grounds import citable, tidy
+from tools.misinfocorrect.layout import CORRECTED, Layout, corrected
+from tools.misinfocorrect.length import LINK
+from tools.misinfocorrect.policy import VOICES, state
+from tools.misinfocorrect.record import (
+    CannotChange,
+    Change,
+    Choices,
+    Critique,
+    Reply,
+    ReplyRequest,
+    Size,
+    Tone,
+)
+from tools.misinfocorrect.rewards import Rewards
+from tools.misinfocorrect.writer import Order, Writer
+
+SIZES: tuple[Size, ...] = get_args(Size)
+TONES: dict[Change, Tone] = {
+    "warmer": "warm",
+    "firmer": "firm",
+    "casual": "casual",
+    "formal": "formal",
+}
+Wanted = Callable[[str], bool]
+
+
+class Drafter:
+    def __init__(
+        self,
+        policy: Seq2Seq,
+        rewards: Rewards,
+        faithfulness: Faithfulness,
+        chat_model: Callable[[], ChatModel],
+    ) -> None:
+        self._writer = Writer(policy, rewards, Gate(faithfulness))
+        self._rewards = rewards
+        self._editor = Editor(chat_model, faithfulness, rewards)
+        self._critic = Critic(faithfulness, rewards)
+
+    def draft(self, request: ReplyRequest) -> Reply | None:
+        """A correction; for an unverified post a request for its source; otherwise None."""
+        return self.draft_many([request])[0]
+
+    def draft_many(self, requests: Sequence[ReplyRequest]) -> list[Reply | None]:
+        plans = [(r, Choices(tone="warm" if r.style == "family" else "plain")) for r in requests]
+        orders = [order for plan in plans for order in _orders(*plan, Layout(*plan))]
+        sampled = dict(zip(orders, self._writer.sample(orders), strict=True))
+        return [self._compose(*plan, lambda _: True, sampled) for plan in plans]
+
+    def refine(self, request: ReplyRequest, reply: Reply, change: Change) -> Reply:
+        """Raises `CannotChange`, with the reason, when no faithful reply makes that change."""
+        if change == "no_link":
+            return _without_links(request, reply)
+        before = len(tidy(reply.text))
+        tests: dict[Change, Wanted] = {
+            "shorter": lambda text: len(tidy(text)) < before,
+            "longer": lambda text: len(tidy(text)) > before,
+        }
+        wanted = tests.get(change, lambda text: text != reply.text)
+        choices = _changed(request, reply.choices, change)
+        refined = self._compose(request, choices, wanted, {})
+        if refined is None:
+            raise CannotChange("There is nothing in this post to correct.")
+        if not wanted(refined.text):
+            raise CannotChange(
+                {
+                    "shorter": "That is as short as I can make it and keep the correction.",
+                    "longer": "I can't make it longer within this style and what was checked.",
+                }.get(change, "I couldn't word it another way and keep to what was checked.")
+            )
+        return refined
+
+    def edit(self, request: ReplyRequest, reply: Reply, instruction: str) -> Reply:
+        """A free-form change by the chat model. Raises `CannotChange` if the gate refuses it."""
+        return self._scored(request, self._editor.edit(request, reply, instruction))
+
+    def critique(self, request: ReplyRequest, text: str) -> Critique:
+        critique = self._critic.review(request, text)
+        if critique.mended:
+            critique.mended = self._scored(request, critique.mended)
+        return critique
+
+    def _compose(
+        self,
+        request: ReplyRequest,
+        choices: Choices,
+        wanted: Wanted,
+        sampled: dict[Order, list[Generated]],
+    ) -> Reply | None:
+        layout = Layout(request, choices)
+        if not layout.lines:
+            return plain.source_request(request, choices)
+        reply = Reply(text="", style=request.style, choices=choices, notice=layout.notice)
+        for line, order in zip(layout.lines, _orders(request, choices, layout), strict=False):
+            has_room = layout.room_for(line, wanted)
+            candidates = sampled.get(order) or self._writer.sample([order])[0]
+            if written := self._writer.best(order, candidates, has_room):
+                reply.written_by = "policy"
+            line.text = written or next(filter(has_room, line.wordings), line.text)
+        reply.text = str(layout)
+        return self._scored(request, reply)
+
+    def _scored(self, request: ReplyRequest, reply: Reply) -> Reply:
+        post = " ".join(grounds.post for grounds in corrected(request)) or request.post
+        return reply.model_copy(update={"scores": self._rewards.score(post, [tidy(reply.text)])[0]})
+
+
+def _orders(request: ReplyRequest, choices: Choices, layout: Layout) -> list[Order]:
+    """One for each line that corrects; those lines come first."""
+    wrong = [line.grounds for line in layout.lines if line.corrects]
+    if layout.several:  # Impersonal lines, so that the greeting is not repeated for each claim.
+        return [
+            Order(each, state(each, None, None), "note", "plain", choices.size) for each in wrong
+        ]
+    voice = VOICES[request.style]
+    tone = "plain" if voice == "note" and choices.tone in ("warm", "casual") else choices.tone
+    size = "medium" if voice in ("public", "note") and choices.size == "long" else choices.size
+    return [
+        Order(each, state(each, request.implied, request.worry), voice, tone, size)
+        for each in wrong
+    ]
+
+
+def _changed(request: ReplyRequest, choices: Choices, change: Change) -> Choices:
+    choices = choices.model_copy()
+    if change in TONES:
+        choices.tone = TONES[change]
+    elif change in ("shorter", "longer"):
+        place = SIZES.index(choices.size) + (1 if change == "longer" else -1)
+        choices.size = SIZES[max(0, min(place, len(SIZES) - 1))]
+    elif change == "another_source":
+        if not any(len(citable(each)) > 1 for each in request.claims if each.verdict in CORRECTED):
+            raise CannotChange("I found no other fact-check of this claim.")
+        choices.source += 1
+        choices.link = True
+    elif not corrected(request):  # Requests for a source have one wording for each tone.
+        tones = get_args(Tone)
+        choices.tone = tones[(tones.index(choices.tone) + 1) % len(tones)]
+    return choices
+
+
+def _without_links(request: ReplyRequest, reply: Reply) -> Reply:
+    if request.style == "note":
+        raise CannotChange("A Community Note must have a source link.")
+    lines = (" ".join(LINK.sub("", line).split()) for line in reply.text.splitlines())
+    choices = reply.choices.model_copy(update={"link": False})
+    return reply.model_copy(update={"text": "\n".join(lines).strip(), "choices": choices})

@@ -1,0 +1,81 @@
+"""Decides whether a candidate from the policy may be shown. Cheap checks come first."""
+
+from collections import Counter
+
+import regex
+
+from tools.misinfocorrect import words
+from tools.misinfocorrect.faithfulness import Faithfulness
+from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds
+
+REPEATS_CLAIM = 0.5
+REPEATED_RUN = 4
+_OUTRIGHT = words.vocabulary(["false fake hoax myth untrue debunked"])
+_NAMED_CLAIM = regex.compile(
+    r"\b(?:claims?|story|idea|rumou?r|report|warning|suggestion|statement|message|post) "
+    r"(?:that|saying)(?: that)? (.+?)"
+    r"(?=,? (?:and|but|which) (?:\w+ ){0,2}(?:rated|gave|\[checker\])"
+    r"|,? (?:was|has|is) (?:\w+ ){0,2}(?:reviewed|checked|rated|examined|assessed|looked)"
+    r"|,? (?:as )?\[(?:checker|rating)\]|, though|[.!?]?$)",
+    regex.IGNORECASE,
+)
+
+
+def wording_fault(text: str, grounds: Grounds) -> str | None:
+    """What is wrong with a candidate, as far as can be told with no model."""
+    stems = words.stems(text)
+    given = [grounds.post, grounds.claim, grounds.reason or ""]
+    if regex.search(r"[\[\]]", text.replace(CHECKER, "").replace(RATING, "")):
+        return "broken placeholder"
+    if any(words.strangers(sentence, given) for sentence in words.sentences(text)):
+        return "invented figure, name or link"
+    if set(stems) - words.vocabulary(given) - words.everyday():
+        return "words from nowhere"
+    runs = Counter(zip(*(stems[start:] for start in range(REPEATED_RUN)), strict=False))
+    if not runs or max(runs.values()) > 1 or text.count(RATING) > 1:
+        return "repeats itself"
+    if grounds.finding == "misleading" and _OUTRIGHT & set(stems) - words.vocabulary(given[2:]):
+        return "overstates the rating"
+    if not grounds.checker and (CHECKER in text or RATING in text):
+        return "credits a checker where there is none"
+    if RATING in text and CHECKER not in text:
+        return "a rating with no checker"
+    if not grounds.reason and RATING not in text:
+        return "gives no rating"
+    if grounds.finding == "true" and RATING in text and not _NAMED_CLAIM.search(text):
+        return "reads as if the denial were rated true"
+    return None
+
+
+class Gate:
+    def __init__(self, faithfulness: Faithfulness) -> None:
+        self._faithfulness = faithfulness
+
+    def fault(self, text: str, grounds: Grounds) -> str | None:
+        """Why a candidate, its placeholders still unfilled, must be dropped; None if it passes."""
+        return wording_fault(text, grounds) or self._meaning_fault(text, grounds)
+
+    def sides_with_post(self, text: str, grounds: Grounds) -> bool:
+        asserts, denies = self._faithfulness.stance(text, grounds.claim)
+        return (denies if grounds.finding == "true" else asserts) >= REPEATS_CLAIM
+
+    def _meaning_fault(self, text: str, grounds: Grounds) -> str | None:
+        check = self._faithfulness
+        denied = grounds.finding == "true"
+        evidence = [grounds.reason or "", grounds.claim if denied else ""]
+        mentionable = [grounds.post, grounds.claim]
+        given = [*evidence, *mentionable]
+        facts = {each: check.facts_in(each, given, True) for each in words.sentences(text)}
+        if grounds.reason and not any(facts.values()):
+            return "leaves out the reason"
+        for sentence, stated in facts.items():
+            if stated and CHECKER in sentence and not grounds.reason_is_checkers:
+                return "credits the checker with Postcheck's summary"
+            if stated and not check.entails([" ".join(evidence)], stated):
+                return "states what the evidence does not"
+            for named in _NAMED_CLAIM.findall(sentence) if not stated else ():
+                if not check.entails([grounds.claim] if denied else mentionable, named):
+                    return "misstates the claim"
+        if grounds.reason and self.sides_with_post(" ".join(facts.values()), grounds):
+            return "sides with the post"
+        return None

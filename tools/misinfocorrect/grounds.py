@@ -1,0 +1,87 @@
+"""What a reply may say about one claim: the fact-check, in the words that code fills in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from retrieval.record import Rating
+from tools.misinfocorrect.length import ANY_LINK, LINK
+from tools.verdict.record import Claim, Source
+from tools.verdict.ruling import verdict_for
+
+CHECKER, RATING = "[checker]", "[rating]"
+Finding = Literal["false", "misleading", "scam", "true"]  # "true": the post denies a true claim.
+FINDINGS: dict[str, Finding] = {
+    "false": "false",
+    "mixed": "misleading",
+    "scam": "scam",
+    "true": "true",
+}
+# A publisher's rating is kept where it reads well after "rated it" and does not mock.
+KEPT_RATINGS = {
+    *("mostly false", "partly false", "inaccurate", "incorrect", "unsupported", "fake", "satire"),
+    *("miscaptioned", "misattributed", "outdated", "half true", "partly true"),
+    *("mostly true", "accurate", "correct", "mostly accurate", "mostly correct"),
+}
+REWORDED_RATINGS = {
+    "barely true": "mostly false",
+    "labeled satire": "satire",
+    "mixture": "a mix of true and false",
+    "answer: probably no": "probably false",
+    "answer: probably yes": "probably true",
+    "scam": "a scam",
+}
+
+
+@dataclass(frozen=True)
+class Grounds:
+    post: str  # The part of the post that makes the claim.
+    claim: str  # As it was checked.
+    finding: Finding
+    reason: str | None = None
+    checker: str | None = None  # None for the user's own source.
+    rating: str = ""
+    url: str = ""
+    reason_is_checkers: bool = False
+    claim_is_checkers: bool = False
+
+    def fill(self, text: str) -> str:
+        return text.replace(RATING, self.rating).replace(CHECKER, self.checker or "")
+
+
+def tidy(text: str, max_words: int | None = None) -> str:
+    """One line with no link: the link in a scam must never be passed on."""
+    words = ANY_LINK.sub("", text).split()
+    cut = max_words is not None and len(words) > max_words
+    return " ".join(words[:max_words]).rstrip(",;:") + "…" if cut else " ".join(words)
+
+
+def citable(claim: Claim) -> list[Source]:
+    """The matches that carry the claim's verdict, those with a reason first."""
+    agreeing = [
+        source
+        for source in claim.matches
+        if verdict_for(Rating(source.normalised), source.relation, claim.verdict == "supported")
+        == claim.verdict
+    ]
+    return sorted(agreeing, key=lambda source: not source.reason)
+
+
+def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
+    sources = citable(claim)
+    if claim.verdict == "unverified" or not sources:
+        return None
+    source = sources[source_number % len(sources)]
+    finding = FINDINGS[source.normalised]
+    rating = source.rating.lower().replace("-", " ")
+    default = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
+    return Grounds(
+        post=tidy(claim.text),
+        claim=tidy(f"{source.claimant}: {source.claim}" if source.claimant else source.claim),
+        finding=finding,
+        reason=" ".join(LINK.sub("", source.reason or "").split()) or None,
+        checker=None if source.origin == "user" else source.publisher or None,
+        rating=rating if rating in KEPT_RATINGS else default,
+        url=source.url,
+        reason_is_checkers=source.reason_by in (None, source.publisher),
+        claim_is_checkers=not source.claim_is_summary,
+    )

@@ -1,0 +1,90 @@
+"""The words, figures, names and links in a text, compared with those that were given."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import regex
+
+from tools.misinfocorrect.length import ANY_LINK, LINK
+from tools.verdict.sentences import split
+
+# Words that the example replies use whatever the topic; written by training.replies.rewards.
+EVERYDAY = Path(__file__).with_name("everyday.txt")
+_WORD = regex.compile(r"\d+(?:[.,]\d+)*|%|(?:\p{L}\.){2,}|\p{L}+(?:'\p{L}+)?")
+_CLAUSE_END = regex.compile(
+    r"(?:[,;] (?:but|so|and|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
+)
+_ENDING = regex.compile(r"(?<=\p{L}{3})(?:ies|ied|ing|ed|es|e|s|ly|y)$")
+_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "%": "percent"}
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+)
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = {
+    **{word: str(value) for value, word in enumerate(_UNITS.split())},
+    **{word: str(10 * value) for value, word in enumerate(_TENS.split(), 3)},
+}
+_AMOUNTS = {"dozen", "hundred", "thousand", "million", "billion", "trillion", "percent"}
+NEGATIONS = {"not", "no", "never", "none", "nothing", "nobody", "neither", "nor", "without"}
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.written for sentence in split(text)]
+
+
+def clauses(sentence: str) -> list[str]:
+    return [clause for clause in _CLAUSE_END.split(sentence) if _WORD.search(clause)]
+
+
+def stems(text: str) -> list[str]:
+    """Words with case, accents, contractions and common endings taken off; numbers as digits."""
+    found = []
+    for written in _written(text):
+        word = written.lower()
+        word = _CONTRACTIONS.get(word, word).replace("n't", " not").partition("'")[0]
+        word = word.replace(",", "") if word[0].isdigit() else word.replace(".", "")
+        for part in word.split():
+            found.append(part if part in NEGATIONS else _DIGITS.get(part, _ENDING.sub("", part)))
+    return found
+
+
+def vocabulary(texts: Iterable[str]) -> set[str]:
+    return {stem for text in texts for stem in stems(text)}
+
+
+@cache
+def everyday() -> frozenset[str]:
+    return frozenset(EVERYDAY.read_text("utf-8").split())
+
+
+def strangers(sentence: str, given: Iterable[str]) -> list[str]:
+    """The links, figures and names in a sentence that none of the `given` texts has."""
+    given = list(given)
+    links = {link.lower() for text in given for link in ANY_LINK.findall(text)}
+    found = [link for link in ANY_LINK.findall(sentence) if link.lower() not in links]
+    known = vocabulary(LINK.sub(" ", text) for text in given)
+    for clause in regex.split(r"[:“\"!?]", ANY_LINK.sub(" ", sentence)):
+        for place, word in enumerate(_written(clause)):
+            stem = stems(word)[0]
+            figure = (stem[0].isdigit() or stem in _AMOUNTS) and word.lower() != "one"
+            name = place > 0 and word != word.lower() and stem not in ("i", "ok")
+            if (figure or name) and stem not in known:
+                found.append(word)
+    return found
+
+
+def _written(text: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return _WORD.findall(regex.sub(r"\p{Mn}", "", letters))
+
+
+FUNCTION_WORDS = vocabulary(
+    [
+        "a an the i you we it he she they me him her them us my your our his their this that these "
+        "is am are was were be been do does did have has had will would and or but so to of in on "
+        "at for with by from as about also too just there"
+    ]
+)
