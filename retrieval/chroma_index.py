@@ -25,6 +25,8 @@ BATCH = 2500  # Records, of up to two vectors each; Chroma takes 5,461 vectors a
 HNSW = {"space": "cosine", "ef_search": 120, "ef_construction": 100}
 Result = TypeVar("Result")
 log = logging.getLogger("postcheck.library")
+# Chroma shares one engine for each folder in a process, and reloads it only when no one holds it.
+_holders: dict[Path, "ChromaIndex"] = {}
 
 
 class Seal(BaseModel):
@@ -35,7 +37,7 @@ class Seal(BaseModel):
 
 class ChromaIndex:
     def __init__(self, folder: Path, vectors: Vectors, source: str) -> None:
-        self._folder = folder
+        self._folder = folder.resolve()
         self._vectors = vectors
         self._source = source
         self._seal_file = folder / "seal.json"
@@ -65,23 +67,25 @@ class ChromaIndex:
 
     def _use(self, action: Callable[[], Result]) -> Result:
         with self._threads, FileLock(f"{self._folder}.lock"):
-            try:
-                self._follow()
-                return action()
-            except LibraryUnusable:
-                raise
-            except Exception as error:  # Chroma has no one error for a damaged store.
-                log.debug("The search index failed: %s", error)
-                self._seal_file.unlink(missing_ok=True)
-            try:
-                self._follow()
-                return action()
-            except LibraryUnusable:
-                raise
-            except Exception as error:
-                raise LibraryUnusable(
-                    f"Cannot build the search index in {self._folder}: {error}"
-                ) from error
+            for _ in range(2):
+                try:
+                    self._follow()
+                    return action()
+                except (LibraryUnusable, KeyboardInterrupt, SystemExit):
+                    raise
+                except BaseException as error:  # A damaged store can even make Chroma's Rust panic.
+                    failure = error
+                    self._discard()
+        raise LibraryUnusable(f"Cannot build the search index in {self._folder}: {failure}")
+
+    def _discard(self) -> None:
+        from chromadb.api.shared_system_client import SharedSystemClient
+
+        self._seal_file.unlink(missing_ok=True)
+        self.close()
+        # Chroma would otherwise hand out the engine that failed to start.
+        SharedSystemClient._identifier_to_system.pop(str(self._folder), None)
+        SharedSystemClient._identifier_to_refcount.pop(str(self._folder), None)
 
     def _follow(self) -> None:
         seal = self._read_seal()
@@ -103,8 +107,9 @@ class ChromaIndex:
     def _open(self, seal: Seal | None) -> None:
         import chromadb
 
-        self.close()
-        if seal is None or seal.source != self._source or seal.checksum != self._checksum():
+        _holders.get(self._folder, self).close()
+        _holders[self._folder] = self
+        if seal is None or not self._is_sound(seal):
             if self._folder.exists():
                 log.warning("The search index is unfinished or damaged, and will be built again.")
                 shutil.rmtree(self._folder)
@@ -118,6 +123,13 @@ class ChromaIndex:
                 "checks", configuration={"hnsw": HNSW}, embedding_function=None
             )
         self._seal = seal
+
+    def _is_sound(self, seal: Seal) -> bool:
+        return (
+            seal.source == self._source
+            and seal.serial <= self._vectors.last_serial()  # Or SQLite came back from a backup.
+            and seal.checksum == self._checksum()
+        )
 
     def _read_seal(self) -> Seal | None:
         try:

@@ -4,6 +4,7 @@ import logging
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -98,7 +99,7 @@ class Library:
             filled=bool(note("filled") and note(self._indexed_note)),
             progress=self._progress,
             missing=self._filler.missing(),
-            synced=note("synced"),
+            synced=datetime.fromisoformat(synced) if (synced := note("synced")) else None,
         )
 
     def add(self, checks: Iterable[FactCheck]) -> Changes:
@@ -222,7 +223,9 @@ class Library:
             self._team_failure = str(error)
 
     def close(self) -> None:
-        self._index.close()
+        """Release the index's files. The next search opens them again."""
+        if "_index" in vars(self):
+            self._index.close()
 
     @contextmanager
     def _working(self, wait: bool = True) -> Iterator[bool]:

@@ -36,4 +36,4 @@ def read_page(web: Web, url: str) -> Page:
     if len(checks) == 1:
         checks = [reasons.with_reason(checks[0], reasons.from_article(text, checks[0]))]
     metadata = trafilatura.extract_metadata(html, extensive=False) if text else None
-    return Page(url=url, title=clean(metadata and metadata.title), text=text, checks=checks)
+    return Page(url=url, title=clean(metadata.title if metadata else ""), text=text, checks=checks)

@@ -20,7 +20,7 @@ def _meanings() -> dict[str, Rating]:
 
 def _look_up(wording: str) -> Rating | None:
     plain = " ".join(re.findall(r"[^\W_]+", wording.lower()))
-    return _meanings().get(OPENING.sub("", plain))
+    return _meanings().get(plain) or _meanings().get(OPENING.sub("", plain))
 
 
 def understand(rating: str) -> Rating | None:

@@ -30,6 +30,15 @@ def _found(kind: str, text: str) -> set[str]:
     return {cue for cue in _cues()[kind] if f" {cue} " in padded}
 
 
+def sentences(text: str) -> list[str]:
+    text = re.sub(r"\([ ,]*(archived[ ,]*)+\)", "", clean(text))
+    return SENTENCE_END.split(re.sub(r" +(?=[.,;:](\s|$)| )", "", text).strip())
+
+
+def negates(text: str) -> bool:
+    return not NEGATIONS.isdisjoint(words(text))
+
+
 def stems(text: str) -> set[str]:
     return {word[:5] for word in words(text) if word not in STOP_WORDS}
 
@@ -43,42 +52,61 @@ def _fitting(sentences: Iterable[str]) -> str | None:
     return kept or None
 
 
-def states_finding(sentence: str, check: FactCheck, shared_words: int = 2) -> bool:
-    """Whether a sentence is about the claim, and judges it the way that its rating does."""
-    if "?" in sentence or len(stems(sentence) & stems(check.claim)) < shared_words:
-        return False
+def _shared(sentence: str, check: FactCheck) -> int:
+    return len(stems(sentence) & stems(check.claim))
+
+
+def _judges(sentence: str, check: FactCheck) -> bool:
+    """Whether a sentence, outside its quotations, judges the claim the way its rating does."""
     own_words = QUOTATION.sub(" ", sentence)
     against = _found("against", own_words) - _found("against", check.claim)
-    denies = NEGATIONS & set(words(own_words)) and not NEGATIONS & set(words(check.claim))
     if check.normalised is Rating.TRUE:
-        return bool(_found("for", own_words)) and not against and not denies
-    if not check.rating:
-        return False
-    return bool(against or (denies and not _found("reporting", own_words)))
+        return bool(_found("for", own_words)) and not against and not negates(own_words)
+    return bool(against)
+
+
+def _denies(sentence: str, check: FactCheck) -> bool:
+    own_words = QUOTATION.sub(" ", sentence)
+    plain_denial = negates(own_words) and not _found("reporting", own_words)
+    return plain_denial and check.normalised is not Rating.TRUE and not negates(check.claim)
 
 
 def from_explanation(text: str) -> str | None:
     """The opening of a field that its publisher wrote as the finding."""
-    return _fitting(s for s in SENTENCE_END.split(clean(text)) if not s.endswith("?"))
+    return _fitting(s for s in sentences(text) if not s.endswith("?"))
 
 
 def from_subtitle(text: str, check: FactCheck) -> str | None:
-    return _fitting(s for s in SENTENCE_END.split(clean(text)) if states_finding(s, check))
+    return _fitting(
+        sentence
+        for sentence in sentences(text)
+        if check.rating
+        and "?" not in sentence
+        and _shared(sentence, check) >= 2
+        and (_judges(sentence, check) or _denies(sentence, check))
+    )
 
 
 def from_article(text: str, check: FactCheck) -> str | None:
-    """The first sentence near the top that states the finding and can stand alone."""
-    for paragraph in text.split("\n")[:ARTICLE_PARAGRAPHS]:
-        for sentence in SENTENCE_END.split(clean(paragraph.replace("( archived )", ""))):
-            sentence = re.sub(r"^(However|In short|In sum|In fact), ", "", sentence)
-            whole = sentence.endswith((".", '."', ".”")) and 40 < len(sentence) <= MAX_LENGTH
-            if (
-                whole
-                and not _found("leaning", sentence.split()[0])
-                and not re.search(r"[@#]|https?:|\bpreviously\b", sentence)
-                and states_finding(sentence, check, shared_words=3)
-            ):
-                return re.sub(r" ([.,;:])", r"\1", sentence[0].upper() + sentence[1:])
+    """The first sentence near the top that states the finding and can stand alone.
+
+    A bare denial does not count here, because articles reprint the rumour without quotation marks.
+    """
+    paragraphs = text.split("\n")[:ARTICLE_PARAGRAPHS] if check.rating else []
+    for sentence in (sentence for paragraph in paragraphs for sentence in sentences(paragraph)):
+        sentence = re.sub(
+            r"^(However|In \w+|In other words|Rather|Indeed|Therefore), ", "", sentence
+        )
+        whole = sentence.endswith((".", '."', ".”")) and 40 < len(sentence) <= MAX_LENGTH
+        if (
+            whole
+            and not _found("leaning", sentence.split()[0])
+            and not _found("aside", QUOTATION.sub(" ", sentence))
+            and not re.search(r"[?@#]|https?:", sentence)
+            and _shared(sentence, check) >= 3
+            and _judges(sentence, check)
+        ):
+            return sentence[0].upper() + sentence[1:]
     return None
 
 
@@ -111,5 +139,5 @@ def _same_particulars(one: str, other: str) -> bool:
         stems(shorter) <= stems(longer)
         and len(added) <= len(stems(shorter)) / 2
         and not added & particulars
-        and bool(NEGATIONS & set(words(one))) == bool(NEGATIONS & set(words(other)))
+        and negates(one) == negates(other)
     )

@@ -1,7 +1,6 @@
 """The fact-checks in SQLite: the one copy from which every index is built."""
 
 import datetime
-import itertools
 import json
 import sqlite3
 from collections import defaultdict
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from models.errors import PostcheckError
 from retrieval.database import Database
 from retrieval.merge import Entry, article_of, merge
 from retrieval.record import FactCheck
@@ -41,10 +41,18 @@ def now() -> str:
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """A stream in pieces of a size that suits one transaction."""
-    stream = iter(items)
-    while batch := list(itertools.islice(stream, TRANSACTION_SIZE)):
+    """A stream in pieces of a size that suits one transaction, up to any point where it fails."""
+    batch: list[Item] = []
+    try:
+        for item in items:
+            batch.append(item)
+            if len(batch) == TRANSACTION_SIZE:
+                yield batch
+                batch = []
+    except PostcheckError:
         yield batch
+        raise
+    yield batch
 
 
 class Records:

@@ -38,16 +38,15 @@ class Row:
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    import ftfy
 
     try:
-        data = path.read_bytes()
+        text, _ = ftfy.guess_bytes(path.read_bytes())
     except OSError as error:
         raise BadTable(f"Cannot read {path}: {error.strerror}.") from error
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise BadTable(f"{path.name} is not readable text. Save it as UTF-8 CSV or as xlsx.")
-    return str(text)
+    except UnicodeError as error:
+        raise BadTable(f"{path.name} is not readable text. Save it as UTF-8.") from error
+    return text.removeprefix("\ufeff")
 
 
 def read_table(path: Path, columns: Columns, required: str) -> Iterator[Row]:

@@ -93,6 +93,11 @@ class Vectors:
                 ),
             )
 
+    def last_serial(self) -> int:
+        with self._database.reading() as connection:
+            query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'vectors'"
+            return int(connection.execute(query).fetchone()[0])
+
     def public_after(self, serial: int, limit: int) -> list[tuple[int, int, Floats]]:
         """(serial, row number, vectors) of public records, in the order they were embedded."""
         with self._database.reading() as connection:
