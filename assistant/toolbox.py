@@ -98,7 +98,7 @@ def inspect_image(
     """Look for edits and a headline that does not fit. Given those findings, explain them."""
     pictures = toolbox.services.pictures
     if findings:
-        return pictures.explain(reading, headline, findings)
+        return pictures.explain(reading, headline, findings, toolbox.owner)
     return pictures.inspect(reading, headline, toolbox.owner)
 
 

@@ -27,8 +27,13 @@ LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A terminal would obey these.
 
 
-def to_markdown(parts: Sequence[Part]) -> str:
-    return "\n\n".join(filter(None, map(_render, parts)))
+def to_markdown(parts: Sequence[Part], unfold: bool = False) -> str:
+    """Folded details are only named, unless `unfold` asks for them."""
+    folded = [] if unfold else [part for part in parts if isinstance(part, Fold)]
+    blocks = [_render(part) for part in parts if part not in folded]
+    if folded:
+        blocks.append("*Ask for:* " + " ".join(f"▸ {escape(fold.title)}" for fold in folded))
+    return "\n\n".join(filter(None, blocks))
 
 
 def escape(text: str) -> str:

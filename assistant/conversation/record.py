@@ -5,26 +5,33 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assistant.conversation.events import Answer
+from assistant.conversation.events import Answer, Intent
 from assistant.report import Report
-from retrieval.record import FactCheck
 from tools.misinfocorrect.record import Reply, ReplyRequest, Style
+
+Detail = Literal["full", "no_draft", "brief"]
 
 
 class Draft(BaseModel):
     """A reply, and the sentences around it that stay when the reply itself is rewritten."""
 
     request: ReplyRequest
-    reply: Reply | None  # None when the other sentences are the whole message.
+    reply: Reply
     opening: list[str] = []
     closing: list[str] = []
-    others: list[Reply] = []  # Replies to other posts, when one message answers several.
+    fixed: bool = False  # Not the reply model's to rewrite: it would turn into a correction.
     asked_for: bool = True  # False for the draft that comes with a verdict.
 
     @property
     def text(self) -> str:
-        replies = [reply.text for reply in [self.reply, *self.others] if reply]
-        return "\n".join([*self.opening, *replies, *self.closing])
+        return "\n".join([*self.opening, self.reply.text, *self.closing])
+
+
+class Evidence(BaseModel):
+    """What the user supplied. It goes into drafts, and never sets a verdict."""
+
+    url: str | None
+    statement: str | None
 
 
 class Case(BaseModel):
@@ -32,19 +39,21 @@ class Case(BaseModel):
     number: int | None = None  # Its number in a pasted list.
     picture: str | None = None
     boxed_picture: str | None = None
-    caption: str = ""  # What was typed with the picture.
     drafts: list[Draft] = []  # Oldest first; undo removes the last.
+    options: list[Draft] = []  # The versions last offered.
     excluded_urls: list[str] = []  # Sources that the user called a wrong match.
-    own_checks: list[FactCheck] = []  # Evidence that the user supplied.
+    evidence: list[Evidence] = []
 
 
 class State(BaseModel):
     cases: list[Case] = []
     current: int | None = None
-    last_action: str | None = None
+    last_intent: Intent = "other"
+    offered_versions: bool = False  # Whether the last answer did.
     style: Style | None = None  # The last one asked for.
-    detail: Literal["full", "no_draft", "brief"] = "full"
-    house_rules: list[str] = []  # A moderator's rules, as typed.
+    detail: Detail | None = None  # Both override the user's `Preferences`.
+    filed: str | None = None  # The id of the last check that the user had remembered.
+    house_rules: dict[str, str] = {}  # A moderator's rules by number, as typed.
 
     @property
     def case(self) -> Case | None:
@@ -73,3 +82,5 @@ class Preferences(BaseModel):
     """One user's choices, across their conversations."""
 
     online: bool = False
+    style: Style = "friend"
+    detail: Detail = "full"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from assistant.answer.markdown import block_quote, escape
+from assistant.answer.markdown import block_quote, escape, to_markdown
 from assistant.conversation.record import Exchange, Preferences, State, Summary
 from models.errors import PostcheckError
 
@@ -104,7 +104,7 @@ class Store:
                 (*key, exchange.model_dump_json(exclude={"answer": {"markdown"}})),
             )
             database.executemany(
-                "INSERT INTO pictures VALUES (?, ?, ?, ?)",
+                "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?, ?)",
                 [(picture, *key, data) for picture, data in pictures.items()],
             )
 
@@ -120,7 +120,7 @@ class Store:
         for exchange in exchanges:
             picture = "*(with a picture)*" if exchange.picture else ""
             sections += ["## You", block_quote(exchange.text), picture]
-            sections += ["## Postcheck", exchange.answer.markdown]
+            sections += ["## Postcheck", to_markdown(exchange.answer.parts, unfold=True)]
         return "\n\n".join(filter(None, sections)) + "\n"
 
     def preferences(self, owner: str) -> Preferences:

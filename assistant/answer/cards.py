@@ -1,0 +1,78 @@
+"""Words the draft, the reaction frames and the picture's findings."""
+
+from collections.abc import Sequence
+
+from assistant.answer.parts import DraftCard, FramesCard, Line, PictureCard, Suggestion, Suggestions
+from assistant.answer.verdicts import listed
+from tools.frames.record import Frames
+from tools.misinfocorrect.length import LIMITS, length
+from tools.misinfocorrect.record import Style
+from tools.pictures.record import ImageReport
+
+DRAFT_TITLES: dict[Style, str] = {
+    "family": "A message you could send",
+    "friend": "A reply you could send",
+    "x": "A reply for X",
+    "bluesky": "A reply for Bluesky",
+    "mastodon": "A reply for Mastodon",
+    "note": "A Community Note",
+    "moderator": "A moderator notice",
+}
+
+
+def draft_card(text: str, style: Style, title: str | None = None) -> DraftCard:
+    return DraftCard(
+        title=title or DRAFT_TITLES[style],
+        text=text,
+        style=style,
+        length=length(text, style),
+        limit=LIMITS.get(style),
+    )
+
+
+def suggest(*labels: str) -> Suggestions:
+    return Suggestions(options=[Suggestion(label=label, message=label) for label in labels])
+
+
+def frames_card(frames: Frames, post: str) -> FramesCard:
+    estimates = {
+        "The writer implies that": frames.writer_intent,
+        "Readers may": frames.reader_perception,
+        "They may then": frames.reader_action,
+    }
+    lines = [Line(lead=lead, text=_sentence(texts)) for lead, texts in estimates.items() if texts]
+    lines += [
+        Line(lead=f"{technique.name[:1].upper()}{technique.name[1:]}:", text=f"“{technique.words}”")
+        for technique in frames.techniques
+    ]
+    starts = [(post.find(each.words), len(each.words)) for each in frames.techniques]
+    return FramesCard(
+        lines=lines,
+        spread=frames.spread,
+        post=post,
+        marks=sorted({(start, start + size) for start, size in starts if start >= 0}),
+        caveat="A model's estimates from the wording, not measurements. They say nothing about "
+        "whether the post is true.",
+    )
+
+
+def picture_card(image: ImageReport, picture: str | None) -> PictureCard:
+    lines = [Line(text=text) for text in image.explanation.splitlines() if text.strip()]
+    lines += [
+        Line(
+            lead="Filed with this picture:" if sighting.same_picture else "Perhaps related:",
+            text=f"“{sighting.claim}”",
+            url=sighting.url,
+            link_text=f"{sighting.publisher}, {sighting.rating or 'no rating'}",
+        )
+        for sighting in image.sightings
+    ]
+    lines += [
+        Line(text="Look for earlier copies yourself:", url=search.url, link_text=search.name)
+        for search in image.reverse_search
+    ]
+    return PictureCard(picture=picture, lines=lines)
+
+
+def _sentence(texts: Sequence[str]) -> str:
+    return listed([text.rstrip(".") for text in texts[:2]]) + "."

@@ -1,0 +1,177 @@
+"""Words a verdict and its sources. Every name, date, rating and link comes from the records."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+
+from assistant.answer.parts import Alert, Headline, Line, Part, SourceCard, Sources
+from assistant.report import Report
+from retrieval.record import FactCheck, Rating
+from retrieval.starter import SUMMARY_AUTHOR
+from tools.verdict.record import Claim, Source, Verdict
+from tools.verdict.ruling import verdict_for
+
+VERDICT_WORDS: dict[Verdict, str] = {
+    "false": "False",
+    "misleading": "Misleading",
+    "unverified": "Unverified",
+    "supported": "Supported",
+    "no_claim": "Nothing to check",
+}
+NO_CLAIM = Headline(
+    verdict="no_claim",
+    title="Nothing to fact-check.",
+    reason="I found no factual claim: it reads as an opinion, a question, a joke or a personal "
+    "story. If you meant one claim in it, paste just that.",
+)
+
+
+def verdict_parts(report: Report) -> list[Part]:
+    """An emergency, then the verdict and its reason, any warning, and the sources."""
+    urgent = report.harm_kind == "emergency"
+    warning: list[Part] = (
+        [Alert(level="emergency" if urgent else "harm", text=report.harm)] if report.harm else []
+    )
+    if report.notice:
+        return [*warning, Line(text=report.notice)]
+    main = report.main_claim
+    top = headline(main) if main else NO_CLAIM
+    parts = [*warning, top] if urgent else [top, *warning]
+    if main is None:
+        return parts
+    others = [claim for claim in report.claims or () if claim is not main]
+    if others:
+        parts.append(Line(text=f"That is for this claim: “{main.text}”"))
+    parts += evidence_parts(main)
+    for claim in others:
+        parts.append(Line(lead="The post also says:", text=f"“{claim.text}”"))
+        parts += [headline(claim), *(evidence_parts(claim) if claim.matches else [])]
+    return parts
+
+
+def headline(claim: Claim) -> Headline:
+    if not claim.matches:
+        return Headline(
+            verdict=claim.verdict,
+            title="Unverified: I found no fact-check of this claim.",
+            reason="That does not make it true, or false.",
+        )
+    sources = deciding(claim)
+    explained = next((source for source in sources if source.reason), None)
+    return Headline(
+        verdict=claim.verdict,
+        title=_title(claim, sources),
+        reason=explained and explained.reason,
+        credit=explained and credit(explained),
+    )
+
+
+def deciding(claim: Claim) -> list[Source]:
+    """The matches whose own rating gives the claim's verdict."""
+    agreeing = [
+        source
+        for source in claim.matches
+        if verdict_for(Rating(source.normalised), source.relation, claim.verdict == "supported")
+        == claim.verdict
+    ]
+    return agreeing or ([] if claim.verdict == "unverified" else claim.matches)
+
+
+def _title(claim: Claim, sources: Sequence[Source]) -> str:
+    word = VERDICT_WORDS[claim.verdict]
+    if not sources:
+        return f"{word}: the fact-checks disagree."
+    first = sources[0]
+    names = list(dict.fromkeys(checker(source) for source in sources))
+    say = f"{'says' if len(names) == 1 else 'say'} {listed(names)}"
+    rated = f"{checker(first)} rated {first.rating}"
+    if first.normalised == "scam":
+        warns = claim.verdict == "supported"
+        return f"{word}: {'the post warns of a real scam' if warns else 'it is a scam'}, {say}."
+    if first.relation == "denies":
+        return (
+            f"{word}: the post rejects a claim that {rated if first.rating else 'has no rating'}."
+        )
+    if claim.verdict == "unverified":
+        outcome = f"rated it {first.rating}" if first.rating else "gave no rating"
+        return f"{word}: {checker(first)} looked at this and {outcome}."
+    if claim.verdict == "supported":
+        return f"{word}: {checker(first)} rated this {first.rating}."
+    return f"{word}, {say}."
+
+
+def evidence_parts(claim: Claim) -> list[Part]:
+    if not claim.matches:
+        return source_list(claim.sources, "Related, but not the same claim")
+    note: list[Part] = [Line(text=claim.note, quiet=True)] if claim.note else []
+    return [*source_list(claim.matches), *note]
+
+
+def source_list(sources: Iterable[Source | FactCheck], title: str | None = None) -> list[Part]:
+    cards = [source_card(source) for source in sources]
+    return [Sources(title=title, cards=cards)] if cards else []
+
+
+def source_card(source: Source | FactCheck) -> SourceCard:
+    remarks = []
+    if source.origin == "user":
+        remarks.append("filed by a user, not published")
+    if isinstance(source, Source) and source.relation == "denies":
+        remarks.append("the post denies this claim")
+    return SourceCard(
+        publisher=source.publisher,
+        url=source.url,
+        date=day(source.date),
+        rating=source.rating or "No rating",
+        tone=Rating(source.normalised).value,
+        checked=checked(source),
+        remark="; ".join(remarks) or None,
+    )
+
+
+def checked(source: Source | FactCheck) -> str:
+    claimant = f" (claimed by {source.claimant})" if source.claimant else ""
+    if source.claim_is_summary:
+        return f"checked, in Postcheck's model-written words: {source.claim}{claimant}"
+    return f"checked: “{source.claim}”{claimant}"
+
+
+def credit(source: Source) -> str:
+    if source.reason_by == SUMMARY_AUTHOR:
+        return "Postcheck's model-written summary"
+    return f"from {source.reason_by or source.publisher}"
+
+
+def checker(source: Source) -> str:
+    return (
+        f"a user's own check ({source.publisher})" if source.origin == "user" else source.publisher
+    )
+
+
+def day(date: datetime.date | None) -> str | None:
+    return f"{date.day} {date:%b %Y}" if date else None
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def clipped(text: str, characters: int = 90) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= characters else line[:characters].rsplit(" ", 1)[0] + "…"
+
+
+def one_line(report: Report, label: str = "") -> Line:
+    """A whole report in a line, for lists and for users who asked for no more."""
+    claim = report.main_claim
+    source = claim and next(iter(deciding(claim) or claim.matches), None)
+    word = VERDICT_WORDS[report.verdict] if report.verdict and not report.notice else "Not checked"
+    detail = report.notice or report.error or (report.harm and f"⚠ {report.harm}")
+    if not detail and claim and not source:
+        detail = "No fact-check found, which does not make it true."
+    cited = source and ", ".join(filter(None, [source.publisher, day(source.date), source.rating]))
+    return Line(
+        lead=f"{label} {word}.".strip(),
+        text=f"“{clipped(report.text)}” {detail or ''}",
+        url=source and source.url,
+        link_text=cited or "link",
+    )

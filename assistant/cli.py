@@ -1,0 +1,87 @@
+"""The `postcheck` command. Each command imports what it needs, so that `--help` is quick."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.library_commands import commands as library_commands
+from models.errors import PostcheckError
+
+Host = Annotated[
+    str, typer.Option(help="The address to listen on. Beyond localhost needs a login.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(library_commands, name="library")
+
+
+@app.callback(invoke_without_command=True)
+def default(context: typer.Context, host: Host = "127.0.0.1", port: Port = 7860) -> None:
+    """Check suspicious posts against published fact-checks. With no command, open the chat page."""
+    if context.invoked_subcommand is None:
+        serve(host, port)
+
+
+@app.command()
+def serve(host: Host = "127.0.0.1", port: Port = 7860) -> None:
+    """Run the chat page and the HTTP API."""
+    from assistant.settings import Settings
+    from assistant.web.server import serve
+
+    serve(Settings(), host, port)
+
+
+@app.command()
+def check(
+    text: Annotated[
+        str, typer.Argument(help="The post, or - to read it from standard input.")
+    ] = "",
+    image: Annotated[Path | None, typer.Option(help="A screenshot, or the post's photo.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Check one post."""
+    from assistant import terminal
+
+    terminal.check(sys.stdin.read() if text == "-" else text, image, json)
+
+
+@app.command()
+def chat(
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Read and write JSON Lines.")] = False,
+) -> None:
+    """Talk to Postcheck in the terminal."""
+    from assistant import terminal
+
+    if jsonl:
+        terminal.chat_in_json_lines()
+    else:
+        terminal.chat()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    progress = logging.getLogger("postcheck")
+    progress.setLevel(logging.INFO)
+    progress.propagate = False
+    progress.handlers = [logging.StreamHandler(sys.stderr)]
+    try:
+        app(args=arguments, prog_name="postcheck")
+    except PostcheckError as error:
+        sys.exit(f"postcheck: {error}")
+    except ValueError as error:
+        from pydantic import ValidationError
+
+        if not (isinstance(error, ValidationError) and error.title == "Settings"):
+            raise
+        faults = (
+            f"POSTCHECK_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors()
+        )
+        sys.exit(f"postcheck: {' '.join(faults)}")
+
+
+if __name__ == "__main__":
+    main()

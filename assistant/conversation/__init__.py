@@ -1,0 +1,1 @@
+"""A conversation: its planner, its turn and its saved record."""

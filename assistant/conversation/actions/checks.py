@@ -1,0 +1,211 @@
+"""Actions that judge a post: a new one, a list, a picture, or the current one again."""
+
+import io
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from assistant.answer.first_answer import first_answer, list_answer
+from assistant.answer.parts import Alert, Line, Part
+from assistant.answer.phrases import phrase, say
+from assistant.answer.verdicts import checker, deciding, verdict_parts
+from assistant.checking import Checker, Job, reply_request, searched_checks
+from assistant.conversation import online
+from assistant.conversation.actions.replacement import replaced
+from assistant.conversation.record import Case, Draft
+from assistant.conversation.references import list_items, ordinal, with_subject
+from assistant.conversation.turn import Question, Turn
+from assistant.report import ALL_PARTS, Post
+
+MAX_LISTED = 50
+WITHOUT_REPLY = ("verdict", "frames", "image")
+
+
+def post(turn: Turn, parts: Collection[str] | None = None) -> list[Part]:
+    """Check what was pasted or attached."""
+    text = turn.plan.material
+    if "brief" in turn.plan.tags and turn.plan.instruction:
+        turn.preferences.detail = "brief"  # For this turn only: preferences are not saved here.
+    if turn.image is None and (items := list_items(text)):
+        return _several(turn, items)
+    current = turn.state.case
+    if turn.image is None and current and current.picture and current.report.notice:
+        # This is the headline that the last answer asked for.
+        return judge(turn, _again(turn, current, text), current, parts)
+    return judge(turn, new_job(turn), parts=parts)
+
+
+def this(turn: Turn) -> list[Part]:
+    """A request for a check, with nothing to check."""
+    raise Question(phrase("no_post"))
+
+
+def follow_on(turn: Turn) -> list[Part]:
+    """A further claim, whose "it" is the subject of the last one."""
+    resolved = turn.state.case and with_subject(
+        turn.services.embedder, turn.plan.material, turn.case.report
+    )
+    if not resolved or turn.image is not None:
+        return post(turn)
+    text, subject = resolved
+    turn.plan = replace(turn.plan, material=text)
+    turn.notices.append(Line(text=f"I read “it” as “{subject}”.", quiet=True))
+    return judge(turn, new_job(turn))
+
+
+def correct_text(turn: Turn) -> list[Part]:
+    """Judge the post again, with the text or the words that the user corrected."""
+    case = turn.case
+    text = replaced(case.report.text, turn.message)
+    if text is None:
+        text = re.sub(r"^.{0,40}?\b(?:says|reads|meant|is:)\s+", "", turn.plan.material, count=1)
+        if len(text.split()) < 3:
+            raise Question(phrase("ask_correct_text"))
+        if re.search(r"\b(?:missed|left out|also)\b", turn.plan.instruction, re.IGNORECASE):
+            text = f"{case.report.text}\n{text}"
+    job = Job(Post(case.report.id, text))
+    if (picture := turn.picture_of(case)) is not None:
+        job.reading = replace(turn.toolbox.call("read_image", data=picture), text=text)
+    return judge(turn, job, case)
+
+
+def wrong_match(turn: Turn) -> list[Part]:
+    """Drop the source that the user names, or else the first, and judge again."""
+    case = turn.case
+    claim = case.report.main_claim
+    if not claim or not claim.matches:
+        return [say("no_match_to_drop"), *verdict_parts(case.report)]
+    place = ordinal(turn.message, ("source", "link", "check", "fact", "one", "article"))
+    named = [each for each in claim.matches if each.publisher.lower() in turn.message.lower()]
+    if place is not None and place <= len(claim.matches):
+        named = [claim.matches[place - 1]]
+    source = (named or deciding(claim) or claim.matches)[0]
+    case.excluded_urls.append(source.url)
+    dropped = Line(
+        text=f"I dropped the check by {checker(source)} of “{source.claim}” and judged again."
+    )
+    parts = recheck(turn)
+    return [parts[0], dropped, *parts[1:]]
+
+
+def recheck(turn: Turn) -> list[Part]:
+    case = turn.case
+    return judge(turn, Job(Post(case.report.id, case.report.text)), case)
+
+
+def switch(turn: Turn) -> list[Part]:
+    """Show an earlier case again, as it stood."""
+    case = turn.case
+    turn.draft = case.drafts[-1].text if case.drafts else None
+    return [Line(lead="Back to:", text=f"“{case.report.text[:200]}”"), *_answer(turn, case)]
+
+
+def new_job(turn: Turn) -> Job:
+    text = turn.plan.material
+    if turn.image is None:
+        text = online.with_linked_page(turn, text)
+    return Job(Post(str(len(turn.state.cases) + 1), text, turn.image))
+
+
+def judge(
+    turn: Turn, job: Job, case: Case | None = None, parts: Collection[str] | None = None
+) -> list[Part]:
+    """Run the tools, showing the verdict as soon as there is one, and make this the current case.
+
+    With `case`, its report is replaced. Its drafts go, since they cite the old report.
+    """
+    turn.intent = "check"
+    is_new = case is None
+    subject = case or Case(report=job.report)
+
+    def show() -> None:
+        nonlocal is_new
+        report = job.report
+        if report.verdict is None:
+            return
+        if job.reading and job.post.image:
+            subject.picture = turn.keep_picture(job.post.image)
+        if job.reading is None:
+            report.image = subject.report.image
+        subject.report = report
+        request = reply_request(report, turn.style)
+        first = report.reply and Draft(request=request, reply=report.reply, asked_for=False)
+        subject.drafts = [first] if first else []
+        # Words too vague to check do not displace the post that the user was asking about.
+        if is_new and (subject.picture or not report.notice):
+            turn.state.open(subject)
+            is_new = False
+        turn.show(
+            first_answer(report, turn.services.library.status(), brief=turn.detail == "brief")
+        )
+
+    tools = Checker(turn.toolbox, turn.style, subject.excluded_urls, on_progress=show)
+    if turn.preferences.online:
+        tools.run([job], ["verdict"])
+        tools.extra_checks = online.further_checks(turn, job.report)
+    by_detail = {"full": ALL_PARTS, "no_draft": WITHOUT_REPLY, "brief": ("verdict", "image")}
+    tools.run([job], parts or by_detail[turn.detail])
+    if job.report.verdict is None:
+        return [Alert(level="problem", text=job.report.error or phrase("no_post"))]
+    tools.describe(job)
+    _keep_boxes(turn, job, subject)
+    turn.draft = job.report.reply and job.report.reply.text
+    answer = _answer(turn, subject)
+    turn.report = None if job.report.notice and not job.report.image else job.report
+    if "?" in job.post.text and turn.plan.instruction and job.report.needs_correction:
+        turn.notices.append(Line(text=phrase("only_asking"), quiet=True))
+    return answer + online.background(turn, job.report)
+
+
+def matches_a_check(turn: Turn, text: str) -> bool:
+    """Whether the text makes a claim that was checked, other than the one under discussion."""
+    (found,) = turn.services.verdicts.assess([text], turn.owner)
+    current = turn.state.case.report.claims if turn.state.case else None
+    known = {source.url for claim in current or () for source in claim.matches}
+    urls = {source.url for claim in found.claims for source in claim.matches}
+    return bool(urls) and not urls & known
+
+
+def _answer(turn: Turn, case: Case) -> list[Part]:
+    return first_answer(
+        case.report,
+        turn.services.library.status(),
+        searched_checks(turn.services, case.report, turn.owner),
+        case.boxed_picture or case.picture,
+        brief=turn.detail == "brief",
+    )
+
+
+def _again(turn: Turn, case: Case, caption: str) -> Job:
+    return Job(Post(case.report.id, caption, turn.picture_of(case)))
+
+
+def with_caption(turn: Turn, parts: Collection[str]) -> list[Part]:
+    """Examine the current picture against the headline in this message."""
+    return judge(turn, _again(turn, turn.case, turn.plan.material), turn.case, parts)
+
+
+def _keep_boxes(turn: Turn, job: Job, case: Case) -> None:
+    if job.reading and job.report.image and job.report.image.faces:
+        file = io.BytesIO()
+        turn.services.pictures.annotated(job.reading, job.report.image).save(
+            file, "JPEG", quality=88
+        )
+        case.boxed_picture = turn.keep_picture(file.getvalue())
+
+
+def _several(turn: Turn, items: Sequence[tuple[int, str]]) -> list[Part]:
+    if len(items) > MAX_LISTED:
+        raise Question(phrase("long_list", count=len(items), limit=MAX_LISTED))
+    jobs = [Job(Post(str(number), text)) for number, text in items]
+    Checker(turn.toolbox).run(jobs, ["verdict"])
+    cases = [Case(report=job.report, number=int(job.post.id)) for job in jobs]
+    worst = next((case for case in cases if case.report.needs_correction), cases[0])
+    turn.state.current = len(turn.state.cases) + cases.index(worst)
+    turn.state.cases += cases
+    turn.named = cases
+    claims = [claim for job in jobs for claim in job.report.claims or ()]
+    turn.report = worst.report.model_copy(update={"text": turn.plan.material, "claims": claims})
+    return list_answer(
+        [(int(job.post.id), job.report) for job in jobs], turn.services.library.status()
+    )

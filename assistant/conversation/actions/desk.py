@@ -1,0 +1,160 @@
+"""Actions for people who do this as work: exports, their own checks, moderation and lessons."""
+
+import datetime
+import random
+import re
+import tempfile
+from pathlib import Path
+
+from assistant.answer.cards import suggest
+from assistant.answer.parts import FileCard, Items, Line, Part, Quote
+from assistant.answer.phrases import bullets, phrase, say
+from assistant.answer.verdicts import deciding, one_line, source_list, verdict_parts
+from assistant.conversation.message import LINK, QUOTED, unquote
+from assistant.conversation.references import latest_group
+from assistant.conversation.turn import Question, Turn
+from retrieval.ratings import understand
+from retrieval.record import Rating
+from retrieval.starter import STARTER, parse_starter
+from retrieval.tables import write_table
+from retrieval.tidy import BadRecord, new_check
+
+SHARE = "Share my check"
+COLUMNS = ("number", "post", "verdict", "publisher", "rating", "date", "link")
+REASON = re.compile(r"\b(?:because|reason:)\s+(.+)", re.IGNORECASE | re.DOTALL)
+QUIZ_CLAIMS = {Rating.FALSE: 3, Rating.TRUE: 2}
+QUIZ_TOPIC = "everyday myths and surprising facts about animals, space, nature and history"
+
+
+def export(turn: Turn) -> list[Part]:
+    if "transcript" in turn.plan.tags:
+        return [say("transcript")]
+    if "json" in turn.plan.tags:
+        file = FileCard(name="report.json", text=turn.case.report.model_dump_json(indent=2))
+        return [file, say("not_saved")]
+    rows = []
+    for place, case in enumerate(turn.state.cases or [turn.case], 1):
+        claim = case.report.main_claim
+        source = claim and next(iter(deciding(claim) or claim.matches), None)
+        cited = (source.publisher, source.rating, source.date, source.url) if source else ()
+        values = (case.number or place, case.report.text, case.report.verdict, *cited)
+        rows.append(dict(zip(COLUMNS, values, strict=False)))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "results.csv"
+        write_table(path, COLUMNS, rows)
+        return [FileCard(name=path.name, text=path.read_text("utf-8-sig")), say("not_saved")]
+
+
+def remember(turn: Turn) -> list[Part]:
+    """File the user's own check of the current post, or of the claim that they quote."""
+    quoted = QUOTED.search(turn.message)
+    own_words = LINK.sub("", QUOTED.sub("", turn.message))
+    ruling, *reason = REASON.split(own_words)
+    rating = _rating(ruling)
+    if rating is None:
+        raise Question(phrase("remember_rating"))
+    stated = re.search(
+        rf"\bthat (.{{15,}}?) (?:is|as) (?:an? )?{re.escape(rating)}", ruling, re.IGNORECASE
+    )
+    case = None if quoted or stated else turn.case
+    if case:
+        claim = case.report.main_claim.text if case.report.main_claim else case.report.text
+    else:
+        claim = unquote(quoted) if quoted else stated[1] if stated else ""
+    link = LINK.search(turn.message)
+    try:
+        check = new_check(
+            claim,
+            url=link[0] if link else "",
+            publisher="" if link else "Own check",
+            rating=rating.capitalize(),
+            reason=reason[0].strip(" ,") if reason else None,
+            date=datetime.date.today(),
+        )
+    except BadRecord as error:
+        raise Question(f"I couldn't file that: {error}.") from error
+    picture = turn.picture_of(case) if case else None
+    filed = turn.services.library.remember(check, turn.owner, picture)
+    turn.state.filed = filed.id
+    return [say("remembered", confirmation=SHARE), *source_list([filed])]
+
+
+def share(turn: Turn) -> list[Part]:
+    if turn.state.filed is None:
+        return [say("nothing_filed")]
+    if not turn.says(SHARE):
+        return [say("share_offer", confirmation=SHARE), suggest(SHARE)]
+    turn.services.library.share(turn.state.filed, turn.owner)
+    return [say("shared")]
+
+
+def moderate(turn: Turn) -> list[Part]:
+    cases = turn.named or (latest_group(turn.state) if turn.case.number else [turn.case])
+    parts: list[Part] = []
+    for case in cases:
+        report = case.report
+        kind = "harmful" if report.needs_correction and report.harm else report.verdict
+        parts += [
+            one_line(report, f"{case.number}." if case.number else ""),
+            say(f"moderate_{kind}"),
+        ]
+    return [*parts, say("your_call")]
+
+
+def lesson(turn: Turn) -> list[Part]:
+    if "quiz" in turn.plan.tags or turn.state.case is None:
+        return quiz(turn)
+    report = turn.case.report
+    key = Line(lead="Answer key")
+    return [
+        Quote(title="Show the post", text=report.text),
+        bullets("lesson"),
+        key,
+        *verdict_parts(report),
+    ]
+
+
+def quiz(turn: Turn) -> list[Part]:
+    """Real claims that were checked, true and false, with their sources as the key."""
+    checks = parse_starter(STARTER.read_text("utf-8"))
+    vectors = turn.services.embedder.embed([QUIZ_TOPIC, *(check.claim for check in checks)])
+    suitable = [checks[place] for place in (vectors[1:] @ -vectors[0]).argsort()]
+    chosen = [
+        check
+        for rating, count in QUIZ_CLAIMS.items()
+        for check in random.sample(
+            [c for c in suitable if c.normalised is rating][: 4 * count], count
+        )
+    ]
+    random.shuffle(chosen)
+    questions = [Line(lead=f"{n}.", text=check.claim) for n, check in enumerate(chosen, 1)]
+    key = [
+        Line(
+            lead=f"{n}. {check.rating}.",
+            text=check.reason or "",
+            url=check.url,
+            link_text=check.publisher,
+        )
+        for n, check in enumerate(chosen, 1)
+    ]
+    return [
+        Items(title="True or false?", lines=questions),
+        Items(title="Answer key", lines=key),
+        Line(text=phrase("quiz_wording"), quiet=True),
+    ]
+
+
+def _rating(text: str) -> str | None:
+    """The longest run of words that is a known rating, so that "not true" beats "true"."""
+    words = re.findall(r"[\w']+", text.lower().replace("n't", " not"))
+    runs = [
+        " ".join(words[start : start + size])
+        for size in (3, 2, 1)
+        for start in range(len(words) - size + 1)
+    ]
+    ratings = [
+        run
+        for run in runs
+        if understand(run) and not run.startswith(("it", "this", "that", "rat", "verdict", "claim"))
+    ]
+    return next((run for run in ratings if run not in ("no", "yes", "right", "real")), None)

@@ -1,0 +1,163 @@
+"""Cuts a message at its sentences, colons and quote marks, and describes it for the planner."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from models.embedder import Embedder
+from models.ngrams import with_ngrams
+from models.text_network import Floats
+
+LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"”]*[^\s<>\"”.,;:!?)]", re.IGNORECASE)
+QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘](\S.{10,}?\S)['’](?!\w)", re.DOTALL)
+BOUNDARY = re.compile(r"(?<=[.!?:…])(?<!\b\d\.)\s+|\n\s*|\s<?[-–—]+\s")
+EDGE_SEGMENTS = 4  # The user's own words stand at the start or the end, never deep inside.
+EDGE_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: int
+    end: int
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The conversation's state, as the planner sees it."""
+
+    has_case: bool = False
+    picture_attached: bool = False
+    case_has_picture: bool = False
+    drafting: bool = False  # The last turn was about a reply.
+
+
+@dataclass(frozen=True)
+class Split:
+    """A message whose pasted part runs from `start` to `end`."""
+
+    message: str
+    start: int
+    end: int
+
+    @property
+    def material(self) -> str:
+        text = self.message[self.start : self.end].strip()
+        quoted = QUOTED.fullmatch(text)
+        return unquote(quoted) if quoted else text
+
+    @property
+    def instruction(self) -> str:
+        return f"{self.message[: self.start].strip()} {self.message[self.end :].strip()}".strip()
+
+
+def unquote(match: re.Match[str]) -> str:
+    return (match[1] or match[2]).strip()
+
+
+def segments(message: str) -> list[Segment]:
+    quotes = [match.span() for match in QUOTED.finditer(message)]
+    cuts = {0, len(message), *(edge for span in quotes for edge in span)}
+    for match in BOUNDARY.finditer(message):
+        if not any(start < match.start() < end for start, end in quotes):
+            cuts.add(match.end())
+    found = [
+        Segment(start, end, (start, end) in quotes)
+        for start, end in pairwise(sorted(cuts))
+        if any(character.isalnum() for character in message[start:end])
+    ]
+    if len(found) > 2 * EDGE_SEGMENTS + 1:
+        middle = Segment(found[EDGE_SEGMENTS].start, found[-EDGE_SEGMENTS - 1].end, False)
+        found[EDGE_SEGMENTS:-EDGE_SEGMENTS] = [middle]
+    return found
+
+
+def segment_features(embedder: Embedder, messages: Sequence[str]) -> Floats:
+    """A row for each segment of each message."""
+    texts, shapes = [], []
+    for message in messages:
+        found = segments(message)
+        for place, segment in enumerate(found):
+            text = message[segment.start : segment.end].strip()
+            before = message[: segment.start].rstrip()
+            texts.append(_plain(text))
+            shapes.append(
+                [
+                    segment.quoted,
+                    any(other.quoted for other in found) and not segment.quoted,
+                    text.endswith(":"),
+                    before.endswith(":"),
+                    any(message[o.start : o.end].rstrip().endswith(":") for o in found[:place]),
+                    place == 0,
+                    place == len(found) - 1,
+                    text[:1].isupper() and message[:1].islower(),
+                    text[:1].isdigit(),
+                    _length(text),
+                    _length(message),
+                ]
+            )
+    return np.hstack(
+        [with_ngrams(embedder.embed(texts), texts), np.float32(0.5) * np.float32(shapes)]
+    )
+
+
+def best_split(message: str, odds: Sequence[float]) -> Split:
+    """The run of segments most likely to be pasted, given each one's log-odds of being so."""
+    found = segments(message)
+    runs = [(first, last) for first in range(len(found)) for last in range(first, len(found))]
+    first, last = max(runs, key=lambda run: sum(odds[run[0] : run[1] + 1]))
+    if sum(odds[first : last + 1]) <= 0:
+        return Split(message, 0, 0)
+    end = len(message) if last == len(found) - 1 and not found[last].quoted else found[last].end
+    return Split(message, found[first].start if first else 0, end)
+
+
+def turn_features(
+    embedder: Embedder, splits: Sequence[Split], situations: Sequence[Situation]
+) -> Floats:
+    wholes = [_plain(split.message) for split in splits]
+    own = [_plain(_masked(split)) for split in splits]
+    distinct = list(dict.fromkeys(wholes + own))
+    vector = dict(zip(distinct, embedder.embed(distinct), strict=True))
+    shapes = [
+        [
+            *astuple(situation),
+            bool(split.material and split.instruction),
+            QUOTED.search(split.message) is not None,
+            LINK.search(split.message) is not None,
+            "\n" in split.message,
+            _length(split.message),
+        ]
+        for split, situation in zip(splits, situations, strict=True)
+    ]
+    return np.hstack(
+        [
+            with_ngrams(np.stack([vector[text] for text in own]), own),
+            np.float32(0.5) * np.stack([vector[text] for text in wholes]),
+            np.float32(0.4) * np.float32(shapes),
+        ]
+    )
+
+
+def _masked(split: Split) -> str:
+    """The message without what was pasted, unless nothing else would be left."""
+    if not (split.material and split.instruction):
+        return split.message
+    pasted = split.message[split.start : split.end].split()
+    # Unquoted material may open with the user's own "he says that".
+    opening = "" if QUOTED.match(" ".join(pasted)) else " ".join(pasted[:4])
+    return f"{split.message[: split.start]} {opening} … {split.message[split.end :]}"
+
+
+def _plain(text: str) -> str:
+    words = LINK.sub("url", text).replace("’", "'").split()
+    if len(words) > 2 * EDGE_WORDS:
+        words[EDGE_WORDS:-EDGE_WORDS] = []
+    return " ".join(words)
+
+
+def _length(text: str) -> float:
+    return float(np.log1p(min(len(text.split()), 80))) / 2

@@ -1,0 +1,105 @@
+"""Works out what a message points to: a case, a list's items, or the subject behind "it"."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from assistant.conversation.message import LINK
+from assistant.conversation.record import Case, State
+from assistant.report import Report
+from models.embedder import Embedder
+
+ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "last": 0}
+ORDINAL = re.compile(rf"\b({'|'.join(ORDINALS)})\b(?: (\w+))?", re.IGNORECASE)
+NOT_AN_ITEM = r"(?<!rule )(?<!rules )(?<!version )(?<!option )(?<!draft )(?<!year )(?<![\d.,:])"
+UNIT = r"(?![.,:]?\d|%| (?:sentence|line|word|char|version|option|more|year|min|question))"
+NUMBER = re.compile(rf"{NOT_AN_ITEM}\b(\d{{1,2}})\b{UNIT}", re.IGNORECASE)
+ITEM_MARK = re.compile(r"(?:^|(?<=\s))(?:#?(\d{1,2})[.):]|(?<![^\n])[-•*])\s")
+PRONOUN = re.compile(r"\b(?:it|that stuff)\b(?! true)", re.IGNORECASE)
+WORD = re.compile(r"\w{2,}")
+ABOUT_A_CASE = 0.33  # A word this close to a post names it…
+CLEARLY_CLOSER = 0.1  # …if it is this much closer than to the current one.
+
+
+def list_items(text: str) -> list[tuple[int, str]]:
+    """The numbered or bulleted items of a text that opens with one."""
+    marks: list[re.Match[str]] = []
+    for mark in ITEM_MARK.finditer(text):
+        previous = marks[-1][1] if marks else None
+        if not marks or mark[1] == (previous and str(int(previous) + 1)):
+            marks.append(mark)
+    if len(marks) < 2 or text[: marks[0].start()].strip():
+        return []
+    ends = [mark.start() for mark in marks[1:]] + [len(text)]
+    return [
+        (int(mark[1] or place), text[mark.end() : end].strip())
+        for place, (mark, end) in enumerate(zip(marks, ends, strict=True), 1)
+    ]
+
+
+def ordinal(text: str, nouns: Sequence[str | None] | None = None) -> int | None:
+    """The number in "the second one"; 0 for the last. `nouns` are the words that may follow."""
+    for match in ORDINAL.finditer(text.lower()):
+        if nouns is None or match[2] in nouns:
+            return ORDINALS[match[1]]
+    return None
+
+
+def latest_group(state: State) -> list[Case]:
+    """The last pasted list if one of its posts is current; otherwise every case."""
+    if not (state.case and state.case.number):
+        return state.cases
+    group: list[Case] = []
+    for case in reversed(state.cases):
+        if case.number and (not group or case.number < (group[0].number or 0)):
+            group.insert(0, case)
+        elif group:
+            break
+    return group
+
+
+def named_cases(embedder: Embedder, state: State, text: str) -> list[Case]:
+    """The cases that the text names by number, by position or by subject."""
+    if len(state.cases) < 2 or state.current is None:
+        return []
+    text = LINK.sub("", text)
+    by_number = {case.number: case for case in state.cases if case.number}
+    numbers = dict.fromkeys(int(number) for number in NUMBER.findall(text))
+    if numbered := [by_number[number] for number in numbers if number in by_number]:
+        return numbered
+    group = latest_group(state)
+    place = ordinal(text, ("one", "post", "claim", "tweet", "story", None))
+    if place is not None and place <= len(group):
+        return [group[place - 1]]
+    if re.search(r"\b(?:other|previous|earlier) (?:post|claim|story)\b", text, re.IGNORECASE):
+        return [state.cases[state.current - 1]]
+    words = list(dict.fromkeys(WORD.findall(text.lower())))[:30]
+    if not words:
+        return []
+    posts = embedder.embed([_subject_text(case.report) for case in state.cases])
+    closeness = embedder.embed(words) @ posts.T
+    lead = np.where(closeness >= ABOUT_A_CASE, closeness - closeness[:, [state.current]], 0)
+    best = int(lead.max(axis=0).argmax())
+    names_current = closeness[:, state.current].max() >= closeness[:, best].max()
+    return [state.cases[best]] if lead.max() >= CLEARLY_CLOSER and not names_current else []
+
+
+def with_subject(embedder: Embedder, text: str, earlier: Report) -> tuple[str, str] | None:
+    """The text with its "it" replaced by the earlier post's key word, and that word."""
+    about = _subject_text(earlier)
+    words = [
+        word for word in dict.fromkeys(WORD.findall(about)) if word.lower() not in text.lower()
+    ]
+    if not words or not PRONOUN.search(text):
+        return None
+    vectors = embedder.embed([about, *words[:60]])
+    subject = words[int((vectors[1:] @ vectors[0]).argmax())]
+    return PRONOUN.sub(lambda _: subject, text, count=1).replace(
+        f"{subject}'s", f"{subject} is"
+    ), subject
+
+
+def _subject_text(report: Report) -> str:
+    claim = report.main_claim
+    return claim.text if claim else report.text[:400]

@@ -1,0 +1,1 @@
+"""The planner's model-written turns and its recipe."""
