@@ -84,7 +84,7 @@ def _to_check(archive: Archive, cells: Cells) -> FactCheck:
         rating=as_printed(cells.get("rating", "")) if claim else "",
         claimant=cells.get("claimant"),
         title=cells.get("title"),
-        date=parse_date(cells.get("date", "")),
+        date=parse_date(cells.get("date", ""), day_first=False),
     )
     reason = (
         reasons.from_explanation(cells.get("explanation", ""))

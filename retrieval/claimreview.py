@@ -70,7 +70,7 @@ def stream_reviews(file: BinaryIO) -> Iterator[Json]:
         for item in ijson.items(file, prefix, multiple_values=True):
             yield from find_reviews(item)
     except (ijson.JSONError, ValueError) as error:
-        raise BadFeed("Its JSON is cut off or damaged.") from error
+        raise BadFeed("The JSON is cut off or damaged.") from error
 
 
 def reviews_in_page(html: str) -> Iterator[Json]:

@@ -59,7 +59,7 @@ class Database:
     @lazy
     def _checked_file(self) -> Path:
         try:
-            self.file.parent.mkdir(parents=True, exist_ok=True)
+            self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(f"{self.file}.lock"), closing(self._connect(self.file)) as connection:
                 self._check_format(connection)
         except OSError as error:

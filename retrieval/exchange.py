@@ -145,8 +145,7 @@ def _date_order(rows: list[Row]) -> bool | None:
 def _date(text: str, day_first: bool | None) -> datetime.date | None:
     if re.fullmatch(r"[2-6][0-9]{4}", text):
         return SPREADSHEET_EPOCH + datetime.timedelta(int(text))
-    readings = {parse_date(text, order) for order in (True, False) if day_first in (order, None)}
-    return readings.pop() if len(readings) == 1 else None
+    return parse_date(text, day_first)
 
 
 def write_checks(path: Path, checks: list[FactCheck]) -> int:

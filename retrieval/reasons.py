@@ -101,6 +101,7 @@ def from_article(text: str, check: FactCheck) -> str | None:
         if (
             whole
             and not _found("leaning", sentence.split()[0])
+            and _found("subject", sentence)
             and not _found("aside", QUOTATION.sub(" ", sentence))
             and not re.search(r"[?@#]|https?:", sentence)
             and _shared(sentence, check) >= 3

@@ -68,23 +68,24 @@ def speaker(name: str | None) -> str | None:
     return name[:200] or None
 
 
-def parse_date(text: str, day_first: bool = False) -> datetime.date | None:
-    """The day that the text names, or None unless it gives year, month and day."""
+def parse_date(text: str, day_first: bool | None = None) -> datetime.date | None:
+    """The day that the text names. None if a part is lacking, or 01/02 could be either day."""
     from dateutil import parser
 
     text = text.strip()
+    orders = [True, False] if day_first is None else [day_first]
     try:
         if re.match(r"\d{4}-\d\d-\d\d", text):
             return datetime.date.fromisoformat(text[:10])
         # A part that the text lacks shows up as a difference between the two defaults.
-        day_first = day_first and not re.match(r"\d{4}", text)
-        one, other = (
-            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+        readings = {
+            parser.parse(text, default=default, dayfirst=order, ignoretz=True).date()
             for default in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
-        )
-    except (ValueError, OverflowError):
+            for order in ([False] if text[:4].isdigit() else orders)
+        }
+    except (ValueError, ArithmeticError):
         return None
-    return one if one == other else None
+    return readings.pop() if len(readings) == 1 else None
 
 
 def web_address(url: str) -> str:

@@ -122,6 +122,11 @@ def test_claimreview_in_its_wrappings(read, name, content):
     assert found.publisher == "Example Checks"
 
 
+def test_markup_with_an_ambiguous_date_has_none():
+    assert to_check(review("A thing", datePublished="02/04/2025"), "feed").date is None
+    assert str(to_check(review("A thing", datePublished="2025/4/2"), "feed").date) == "2025-04-02"
+
+
 def test_a_cut_off_feed_keeps_what_came(read):
     first, problem = read("a.json", data_feed([review("One thing"), review("Another")])[:-30])
     assert (first.claim, "cut off" in str(problem)) == ("One thing", True)
