@@ -30,7 +30,7 @@ class FaceEncoder(torch.nn.Module):
         return encoder.eval()
 
     def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The feature and the logit of "edited" for aligned crops (faces × height × width × RGB)."""
+        """The feature and the logit of "edited" for a batch of aligned RGB crops."""
         pixels = (crops.permute(0, 3, 1, 2).float() - 115) / 58
         features = self.resnet(pixels).pooler_output.flatten(1)
         return features, self.head(features)[:, 0]

@@ -128,8 +128,11 @@ class InsightFace:
             raise ModelUnavailable(
                 "POSTCHECK_FACE_PACK needs insightface: see “Faces” in docs/pictures.md."
             ) from error
-        network = get_model(str(files[0]), providers=["CPUExecutionProvider"])
-        network.prepare(ctx_id=-1, input_size=(640, 640))
+        try:
+            network = get_model(str(files[0]), providers=["CPUExecutionProvider"])
+            network.prepare(ctx_id=-1, input_size=(640, 640))
+        except Exception as error:
+            raise ModelUnavailable(f"insightface could not load {files[0]}: {error}") from error
         return network
 
     def detect(self, photo: Pixels) -> list[FoundFace]:

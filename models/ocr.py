@@ -1,7 +1,9 @@
 """Reads the lines of text in a picture with RapidOCR, whose models come in its wheel."""
 
+import math
+import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from models.lazy import lazy
 SHORT_SIDE = 900
 MOST_PIXELS = 6_000_000
 CONFIDENT = 0.75
+COMMON_WORD, COMMON_SHORT_WORD = 11.7, 9.6  # wordninja's costs at about ranks 10,000 and 1,200.
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Ocr:
             turned_lines = self._read(turned)
             if _letters(turned_lines) > 2 * _letters(lines) + 10:
                 picture, lines = turned, turned_lines
-        return picture, [line for line in lines if line.confidence >= CONFIDENT]
+        return picture, [_spaced(line) for line in lines if line.confidence >= CONFIDENT]
 
     def _read(self, picture: Image.Image) -> list[Line]:
         area = picture.width * picture.height
@@ -73,9 +76,9 @@ class Ocr:
         size = (round(picture.width * scale), round(picture.height * scale))
         if min(size) < 16 or max(size) > 30_000:
             return []
-        pixels = np.asarray(picture.resize(size, Image.Resampling.BICUBIC))[..., ::-1]
+        pixels = np.asarray(picture.resize(size, Image.Resampling.BICUBIC))[..., ::-1].copy()
         with self._turn:
-            result = self._engine(np.ascontiguousarray(pixels))
+            result = self._engine(pixels)
         if not getattr(result, "txts", None):
             return []
         lines = []
@@ -84,6 +87,23 @@ class Ocr:
             box = (int(left), int(top), int(right) + 1, int(bottom) + 1)
             lines.append(Line(text.strip(), box, float(score)))
         return [line for line in lines if line.text]
+
+
+def _spaced(line: Line) -> Line:
+    """The tight capitals of memes and captions are often read without their spaces."""
+    return replace(line, text=re.sub(r"(?<![\w#@./])[A-Z]{6,}(?!\w|\.\w)", _split, line.text))
+
+
+def _split(run: re.Match[str]) -> str:
+    import wordninja
+
+    words, costs = wordninja.split(run[0]), wordninja.DEFAULT_LANGUAGE_MODEL._wordcost
+    # An unknown name falls into rare scraps, and is better left whole.
+    common = all(
+        costs.get(word.lower(), math.inf) < (COMMON_WORD if len(word) > 3 else COMMON_SHORT_WORD)
+        for word in words
+    )
+    return " ".join(words) if common and len(words[-1]) > 1 else run[0]
 
 
 def _letters(lines: list[Line]) -> int:

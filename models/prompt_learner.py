@@ -73,7 +73,7 @@ class FrozenLvlm:
 
     def run(self, embeddings: Tensor, past: Any = None) -> Any:
         text_model = self.model.model.text_model
-        return text_model(inputs_embeds=embeddings, past_key_values=past, use_cache=True)
+        return text_model(inputs_embeds=embeddings, cache=past, use_cache=True)
 
     @torch.no_grad()
     def finish_sentence(self, embeddings: Tensor, max_tokens: int) -> str:

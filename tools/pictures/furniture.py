@@ -73,7 +73,7 @@ _FILLERS = frozenset(f"{_TIME_WORDS} {_JOINING_WORDS}".split())
 _COUNT = re.compile(r"\d[\d.,:/]*(k|m|b|s|h|d|w|y|g|am|pm|mo)?")
 _ADDRESS = re.compile(r"@\w+|[ru]/\w+|(https?://)?([\w-]+\.)+[a-z]{2,}(/\S*)?")
 _BYLINE = re.compile(r".{0,50}@\w+…?\W*[·•.\-]\s*(?P<when>.{1,20})")
-_OPENINGS = ("replying to @", "twitter for ", "twitter web", "liked by ", "posted by u/")
+_CREDIT = re.compile(r"^(Replying to @|Liked by |Posted by u/)|[·•] ?Twitter (for|Web) ")
 _FOLD = re.compile(r"(\.\.\.|…)\s*((see|show|read) )?more$", re.IGNORECASE)
 
 
@@ -85,7 +85,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def is_furniture(text: str) -> bool:
-    if is_byline(text) or any(opening in text.lower() for opening in _OPENINGS):
+    if is_byline(text) or _CREDIT.search(text):
         return True
     words = [word for word in _tokens(text) if word not in BUTTONS and word not in _FILLERS]
     return all(_COUNT.fullmatch(word) or _ADDRESS.fullmatch(word) for word in words)
@@ -105,6 +105,10 @@ def is_signature(text: str) -> bool:
     return any(word[0] == "@" or word in _FILLERS or _COUNT.fullmatch(word) for word in words) or (
         words[0] in ("sponsored", "follow")
     )
+
+
+def is_site(text: str) -> bool:
+    return bool(re.fullmatch(r"([\w-]+\.)+[a-z]{2,}", text.lower()))
 
 
 def without_fold(text: str) -> str:

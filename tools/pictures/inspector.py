@@ -77,7 +77,7 @@ class Inspector:
         return report
 
     def explain(self, reading: Reading, headline: str, report: ImageReport) -> ImageReport:
-        """Add what the photo shows, and fact-checks of photos like it. Findings stay as they are."""
+        """Add what the photo shows, and fact-checks of photos like it. The findings stay."""
         if not (photo := reading.photo):
             return report
         from tools.mdrum.reasoner import safe_description

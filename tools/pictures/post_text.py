@@ -1,9 +1,11 @@
 """Picks the post or headline out of all the lines that were read in a picture."""
 
+from itertools import pairwise
+
 from PIL import Image
 
 from models.ocr import Line
-from tools.pictures.furniture import is_byline, is_furniture, is_signature, without_fold
+from tools.pictures.furniture import is_byline, is_furniture, is_signature, is_site, without_fold
 from tools.pictures.layout import ink_of
 from tools.pictures.record import Box
 
@@ -19,7 +21,9 @@ def post_text(picture: Image.Image, lines: list[Line], photo: Box | None) -> str
     body = _page_paragraphs(picture, on_page)
     lettering = [part for part in _paragraphs(on_photo) if not is_furniture(_text(part))]
     in_an_app = sum(map(len, body)) < len(on_page)
-    if body and in_an_app:
+    if body and any(is_site(row.text) for row in on_page):
+        lettering = []  # The picture on a link card is only its thumbnail.
+    elif body and in_an_app:
         # Signs and logos in a post's photo are not the post; a meme's sentence is.
         lettering = [part for part in lettering if _words(part) >= SENTENCE_WORDS]
     elif not body and sum(map(_words, lettering)) < 4:
@@ -28,7 +32,7 @@ def post_text(picture: Image.Image, lines: list[Line], photo: Box | None) -> str
         tallest = max(lettering, key=lambda part: _words(part) * part[0].height ** 2)[0].height
         lettering = [part for part in lettering if part[0].height > 0.4 * tallest]
     # A meme's sentence runs from its top to its bottom.
-    parts = [*map(_text, body), " ".join(map(_text, lettering))]
+    parts = [*map(_text, body), " ".join(map(_text, lettering)).replace("\n", " ")]
     return "\n".join(filter(None, parts))
 
 
@@ -51,22 +55,34 @@ def _page_paragraphs(picture: Image.Image, rows: list[Line]) -> list[Paragraph]:
             paragraphs.append(part)
     if not paragraphs:
         return []
+    last = paragraphs[-1][-1]
+    # A link card's grey teaser stands right under its headline.
+    teaser = [
+        row
+        for row in prose
+        if row in small_print and 0 < row.box[1] - last.box[1] < 2 * last.height
+    ]
+    paragraphs += _paragraphs([row for row in teaser if _words([row]) >= 3])
     column = max(max(paragraphs, key=_words), key=lambda row: row.width)
     return [part for part in paragraphs if any(_overlap(row, column, 0) > 0 for row in part)]
 
 
 def _is_name(row: Line, rows: list[Line]) -> bool:
-    """A few words with a handle or time beside or just under them, and no text just above."""
-    if _words([row]) > 5 or row.text.endswith((".", "!", "?")):
+    """A few capitalised words with a handle or time beside or under them, and a post below."""
+    name, handle, _ = row.text.partition("@")
+    if len(name.split()) > 5 or name.endswith(("!", "?")) or not _is_title(name):
         return False
-    others = [other for other in rows if other is not row]
-    if any(_follows(other, row) for other in others):
+    if any(_follows(other, row) and not is_furniture(other.text) for other in rows):
         return False
-    return "@" in row.text[1:] or any(
+    if not any(
+        other.box[1] > row.box[1] + row.height / 2 and not is_furniture(other.text)
+        for other in rows
+    ):
+        return False
+    return bool(name and handle) or any(
         is_signature(other.text)
-        and not is_byline(other.text)
-        and (_follows(row, other) or (_same_row(row, other) and _is_title(row.text)))
-        for other in others
+        and (_same_row(row, other) or (_follows(row, other) and not is_byline(other.text)))
+        for other in rows
     )
 
 
@@ -124,10 +140,15 @@ def _inside(row: Line, box: Box) -> bool:
 
 
 def _text(paragraph: Paragraph) -> str:
-    text = ""
-    for row in paragraph:
-        hyphenated = text.endswith("-") and not text.endswith(" -")
-        text += row.text if hyphenated or not text else f" {row.text}"
+    text, widest = paragraph[0].text, max(row.width for row in paragraph)
+    for above, row in pairwise(paragraph):
+        first_word = row.width * (len(row.text.split()[0]) + 3) / len(row.text)
+        if above.text.endswith("-") and not above.text.endswith(" -"):
+            text += row.text
+        elif above.width + first_word < 0.8 * widest and not row.text[0].islower():
+            text += f"\n{row.text}"  # The word would have fitted, so the writer broke the line.
+        else:
+            text += f" {row.text}"
     return without_fold(text)
 
 

@@ -33,12 +33,15 @@ def seen(name: str, pixels: Callable[[], Pixels]) -> Seen:
     return kept(f"seen-{name}", compute)
 
 
-def seen_sample(sample: hffn.Sample) -> Seen:
+def encoded_as(sample: hffn.Sample) -> hffn.Sample:
     """Outside the test, a forgery borrows its original's features, which saves two thirds of
     the encoding; what it shows of the face reaches the network through the face encoder."""
-    if sample.split != "test":
-        sample = sample.model_copy(update={"forgery": None})
-    return seen(sample.picture, lambda: hffn.render(sample))
+    return sample if sample.split == "test" else sample.model_copy(update={"forgery": None})
+
+
+def seen_sample(sample: hffn.Sample) -> Seen:
+    shown = encoded_as(sample)
+    return seen(shown.picture, lambda: hffn.render(shown))
 
 
 @cache
