@@ -105,3 +105,9 @@ class Background:
                 work()
         except PostcheckError as error:
             MODELS_LOG.warning("%s", error)
+
+
+def explain(work: str, error: Exception) -> str:
+    from assistant.checking import explain_failure  # Brings LangChain, which would slow the start.
+
+    return explain_failure(work, error)

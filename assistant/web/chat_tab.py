@@ -1,16 +1,17 @@
 """The Chat tab: it sends messages to the assistant and draws the events that come back."""
 
+import time
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any
+from weakref import WeakValueDictionary
 
 import gradio as gr
 from pydantic import BaseModel, Field
 
 from assistant.answer.parts import Alert, Part
 from assistant.web.background import Background
+from assistant.web.live_turn import LiveTurn
 from assistant.web.rendering import render
 from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
 from models.errors import PostcheckError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from assistant.conversation.events import Event
 
 LISTED_CONVERSATIONS = 200
+HEARTBEAT_SECONDS = 1  # Gradio notices a closed tab only when the handler yields.
 SHOWN_CHARACTERS = 20_000  # Of a message. Anything longer is refused, and need not be echoed.
 ConversationId = Annotated[str, Field(max_length=200)]
 
@@ -40,44 +42,27 @@ class Message(BaseModel):
     retry: bool = False  # Answer the last message again.
 
 
-@dataclass
-class LiveTurn:
-    """What has arrived so far of the answer in progress."""
-
-    parts: Sequence[Part] = ()
-    text: str = ""
-    steps: dict[str, str] = field(default_factory=dict)  # Each tool's label and state.
-
-    def take(self, event: "Event") -> None:
-        if event.kind == "tool_started":
-            self.steps[event.label] = "running"
-        elif event.kind == "tool_finished":
-            self.steps[event.label] = "failed" if event.failed else "done"
-        elif event.kind == "text":
-            self.text += event.text
-        else:
-            self.parts = event.parts
-
-
 class ChatTab:
     def __init__(self, background: Background, conversations: gr.HTML) -> None:
         self._background = background
         self._conversations = conversations
         self._chat = widget("chat", render("chat"), "chat")
         self.outputs = [self._chat, conversations]
+        # The turn that each browser tab is waiting for.
+        self._turns: WeakValueDictionary[str, LiveTurn] = WeakValueDictionary()
 
     def connect(self, page: gr.Blocks) -> None:
         self._chat.select(self._open, None, self.outputs, **QUIET)
         self._conversations.delete(self._delete, None, self.outputs, **QUIET)
         turn = self._chat.submit(self._send, None, self.outputs, **QUIET)
         turn.failure(None, js="() => { dispatchEvent(new Event('postcheck:failed')) }")
-        self._chat.stop(None, cancels=turn, api_visibility="private")
+        self._chat.stop(self._stop, **QUIET)
 
     def view(self, owner: str, conversation: str = "") -> list[Any]:
         """The values of `outputs` for a saved conversation, or for a new one."""
         try:
             blocks = self._saved_blocks(owner, conversation)
-            return self._finished(owner, conversation if blocks else "", blocks)
+            return [_transcript(conversation if blocks else "", blocks), self._listing(owner)]
         except PostcheckError as error:
             return [_transcript("", [_problem(error)]), gr.skip()]
 
@@ -92,41 +77,45 @@ class ChatTab:
     def _send(self, event: gr.EventData, request: gr.Request) -> Iterator[list[Any]]:
         message, owner = sent(event, Message), owner_of(request)
         conversation = message.conversation or uuid.uuid4().hex
+        earlier = self._turns.get(request.session_hash)
+        if earlier and earlier.conversation == conversation:
+            yield from _until_finished(earlier)  # It was stopped, and has yet to be saved.
         blocks = self._saved_blocks(owner, conversation)
         if message.retry:
             blocks = blocks[:-1]
         else:
             blocks.append(_message(message.text, attached=message.picture is not None))
-        turn = LiveTurn()
-
-        def so_far() -> list[Any]:
-            answer = render("answer", parts=turn.parts, turn=turn)
-            return [_transcript(conversation, [*blocks, answer], busy=True), gr.skip()]
-
-        yield so_far()
-        self._background.started.wait()
-        with self._background.notices.awaiting_models():
-            with closing(self._respond(owner, conversation, message)) as events:
-                for happened in events:
-                    turn.take(happened)
-                    if happened.kind != "answer":
-                        yield so_far()
-        # Some answers are not saved, such as the one to "forget this conversation".
+        turn = LiveTurn(
+            self._background, conversation, lambda: self._respond(owner, conversation, message)
+        )
+        self._turns[request.session_hash] = turn
+        while not (turn.finished or turn.stopped):
+            turn.changed.clear()
+            so_far = [*blocks, render("answer", parts=turn.parts, turn=turn)]
+            yield [_transcript(conversation, so_far, busy=True), gr.skip()]
+            if not turn.finished:
+                turn.changed.wait(HEARTBEAT_SECONDS)
+        yield from _until_finished(turn)
+        if turn.stopped:
+            yield [gr.skip(), self._listing(owner)]
+            return
         answer = _answer(turn.parts)
         saved = self._saved_blocks(owner, conversation)
-        yield self._finished(owner, conversation, saved if saved[-1:] == [answer] else [*saved, answer])
+        # An answer goes unsaved when the disk is full, or when it deleted its conversation.
+        shown = saved if saved[-1:] == [answer] else [*(blocks if saved else blocks[-1:]), answer]
+        yield [_transcript(conversation, shown), self._listing(owner)]
 
-    def _respond(self, owner: str, conversation: str, message: Message) -> Any:
+    def _stop(self, request: gr.Request) -> None:
+        if turn := self._turns.get(request.session_hash):
+            turn.stopped = True
+            turn.changed.set()
+
+    def _respond(self, owner: str, conversation: str, message: Message) -> Iterator["Event"]:
         assistant = self._background.assistant
+        if message.retry:
+            return assistant.retry(owner, conversation)
         image = message.picture.data if message.picture else None
-        return assistant.respond(
-            owner,
-            conversation,
-            message.text,
-            image,
-            retry=message.retry,
-            edited_draft=message.edited_draft,
-        )
+        return assistant.respond(owner, conversation, message.text, image, message.edited_draft)
 
     def _saved_blocks(self, owner: str, conversation: str) -> list[str]:
         return [
@@ -135,10 +124,15 @@ class ChatTab:
             for block in (_message(exchange.text, exchange.picture), _answer(exchange.answer.parts))
         ]
 
-    def _finished(self, owner: str, conversation: str, blocks: list[str]) -> list[Any]:
-        summaries = self._background.store.conversations(owner)[:LISTED_CONVERSATIONS]
-        listing = render("conversations", summaries=summaries, current=conversation)
-        return [_transcript(conversation, blocks), listing]
+    def _listing(self, owner: str) -> str:
+        summaries = self._background.store.conversations(owner)
+        return render("conversations", summaries=summaries[:LISTED_CONVERSATIONS])
+
+
+def _until_finished(turn: LiveTurn) -> Iterator[list[Any]]:
+    while not turn.finished:
+        time.sleep(0.1)
+        yield [gr.skip(), gr.skip()]
 
 
 def _transcript(conversation: str, blocks: list[str], busy: bool = False) -> dict[str, object]:

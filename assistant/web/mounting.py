@@ -28,6 +28,7 @@ PAGE_ROUTES = {
 EVENT_ROUTES = {"/gradio_api/queue/join", "/gradio_api/queue/data", "/gradio_api/cancel"}
 REMEMBERED_SESSIONS = 10_000
 NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_configure=False)
+FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))  # Ships inside Gradio.
 STYLES = ("base", "layout", "answer", "panels")
 
 
@@ -77,7 +78,7 @@ def mount_page(app: FastAPI, page: gr.Blocks) -> None:
             "openapi_url": None,
             "telemetry": NO_TELEMETRY,
         },
-        theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+        theme=gr.themes.Base(font=[FONT, "sans-serif"], font_mono=["monospace"]),
         head=f'<style>{styles}</style><script type="module" src="{STATIC}/shell.js"></script>',
         favicon_path=str(STATIC_FOLDER / "logo.svg"),
         footer_links=[],

@@ -10,6 +10,7 @@ from assistant.web.settings_tab import OnlineSwitch, SettingsTab
 from assistant.web.widgets import widget
 
 WAITING_EVENTS = 200
+IDLE_SECONDS = 0.025
 
 
 def build_page(background: Background, signed_in: bool) -> gr.Blocks:
@@ -18,18 +19,21 @@ def build_page(background: Background, signed_in: bool) -> gr.Blocks:
             with gr.Column(elem_id="side"):
                 widget("brand", render("brand"))
                 conversations = widget("conversations", script="conversations")
-                library_badge = widget("library-badge")
+                widget("library-badge", script="status")
             with gr.Column(elem_id="main"):
                 widget("menu", render("menu"))
                 with gr.Tabs(elem_id="tabs"):
                     with gr.Tab("Chat", id="chat", elem_id="chat-tab"):
-                        banner = widget("banner")
+                        widget("banner", script="status")
                         chat = ChatTab(background, conversations)
                         online = OnlineSwitch(background, signed_in)
                     with gr.Tab("Library", elem_id="library-tab", render_children=True):
-                        library = LibraryTab(background, banner, library_badge)
+                        library = LibraryTab(background)
                     with gr.Tab("Settings", elem_id="settings-tab", render_children=True):
                         settings = SettingsTab(background, signed_in, chat)
         for tab in (chat, online, library, settings):
             tab.connect(page)
-    return page.queue(max_size=WAITING_EVENTS, api_open=False)
+    page.queue(max_size=WAITING_EVENTS, api_open=False)
+    # Gradio looks for events every millisecond, which would keep an idle laptop's fan on.
+    page._queue.sleep_when_free = page._queue.progress_update_sleep_when_free = IDLE_SECONDS
+    return page

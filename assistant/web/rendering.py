@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from assistant.answer.parts import web_link
+from assistant.answer.parts import Part, web_link
 from assistant.web.access import STATIC
 
 STATIC_FOLDER = Path(__file__).parent / "static"
@@ -22,6 +22,14 @@ def marked_pieces(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple
     yield text[done:], False
 
 
+def in_page_order(parts: Sequence[Part]) -> list[Part]:
+    """Buttons that refine a draft stand right under it, not below the folded details."""
+    drafts = [place for place, part in enumerate(parts) if part.kind == "draft"]
+    if not drafts or parts[-1].kind != "suggestions":
+        return list(parts)
+    return [*parts[: drafts[-1] + 1], parts[-1], *parts[drafts[-1] + 1 : -1]]
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -30,8 +38,10 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(static=STATIC, marked_pieces=marked_pieces)
-_templates.filters.update(web_link=web_link, thousands="{:,}".format, day="{0.day} {0:%b %Y}".format)
+_templates.globals.update(static=STATIC, marked_pieces=marked_pieces, in_page_order=in_page_order)
+_templates.filters.update(
+    web_link=web_link, thousands="{:,}".format, day="{0.day} {0:%b %Y}".format
+)
 
 
 def render(template: str, /, **values: object) -> str:

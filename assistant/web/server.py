@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     from assistant.web.background import Background
 
 MAX_BODY_BYTES = 36 * 1024 * 1024  # The largest picture, in base64, with its message.
+NO_ANALYTICS = {
+    "GRADIO_ANALYTICS_ENABLED": "False",
+    # Even then, Gradio would tabulate its last 10,000 events after each new one.
+    "GRADIO_ANALYTICS_MAX_EVENTS": "1",
+    "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(sys.maxsize),
+}
 
 
 def serve(settings: Settings, host: str = "127.0.0.1", port: int = 7860) -> None:
@@ -53,14 +59,13 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 7860) -> None
 
 
 def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
-    # Gradio reads this when it is imported, and for parts that take no argument.
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    os.environ.update(NO_ANALYTICS)
     from fastapi import FastAPI
     from fastapi.staticfiles import StaticFiles
     from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
     from assistant.web.access import API_PREFIX, STATIC, Gate
-    from assistant.web.downloads import download_routes
+    from assistant.web.routes import page_routes
     from assistant.web.mounting import NO_TELEMETRY, mount_page
     from assistant.web.page import build_page
     from assistant.web.rendering import STATIC_FOLDER
@@ -76,7 +81,7 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(Gate, accounts=accounts)
     app.include_router(sign_in_routes(accounts))
-    app.include_router(download_routes(background))
+    app.include_router(page_routes(background))
     app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
     mount_page(app, build_page(background, accounts.required))
     return app

@@ -1,6 +1,6 @@
 """A user's choices: the online switch under the chat, and the Settings tab."""
 
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import gradio as gr
@@ -15,7 +15,7 @@ from tools.misinfocorrect.record import Style
 
 class Choices(BaseModel):
     style: Style
-    detail: str
+    detail: Literal["full", "no_draft", "brief"]
 
 
 class OnlineSwitch:
@@ -34,7 +34,9 @@ class OnlineSwitch:
     def _show(self, request: gr.Request) -> tuple[bool, str]:
         services = self._background.services
         settings = services.settings
-        servers = {urlsplit(url).hostname for url in (settings.chat_server, settings.vision_server) if url}
+        servers = {
+            urlsplit(url).hostname for url in (settings.chat_server, settings.vision_server) if url
+        }
         disclosure = render(
             "disclosure",
             disclosure=services.lookup.disclosure,

@@ -3,7 +3,7 @@
 import { editedDraft, enableCards } from "./cards.js";
 import { Composer, preview } from "./composer.js";
 import { asUpload, onActions } from "./controls.js";
-import { currentConversation } from "./conversations.js";
+import { currentConversation, markCurrent } from "./conversations.js";
 
 const isBusy = () => document.body.hasAttribute("data-busy");
 const setBusy = (busy) => document.body.toggleAttribute("data-busy", busy);
@@ -13,7 +13,7 @@ export function start({ element, props, trigger, watch }) {
   const scroller = element.querySelector("#scroller");
   const drawn = new WeakMap(); // Each block's HTML as the server sent it.
   let shown = null; // The conversation on screen.
-  let sending = null; // The latest message, kept for "Try again" and for when sending fails.
+  let sending = null; // The latest message, kept for its preview and for when sending fails.
   let following = true;
 
   const composer = new Composer(element, (message) => {
@@ -76,6 +76,7 @@ export function start({ element, props, trigger, watch }) {
     while (transcript.children.length > blocks.length) transcript.lastChild.remove();
     element.querySelector("#welcome").hidden = blocks.length > 0;
     history.replaceState(null, "", location.pathname + (conversation && `#${encodeURIComponent(conversation)}`));
+    markCurrent();
     setBusy(busy);
     if (answering ? following : conversation !== shown) scrollToLatest();
     if (answering && !busy) announce();
@@ -99,7 +100,7 @@ export function start({ element, props, trigger, watch }) {
   enableCards(transcript);
   onActions(element, {
     stop,
-    retry: (button) => send(button.closest(".unfinished") ? sending : { retry: true }),
+    retry: () => send({ retry: true }),
   });
   element.addEventListener("click", ({ target }) => {
     const text = target.closest("[data-say]")?.dataset.say;

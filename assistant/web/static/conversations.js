@@ -13,7 +13,14 @@ export function currentConversation() {
   return decodeURIComponent(location.hash.slice(1));
 }
 
-export function start({ element, trigger }) {
+export function markCurrent() {
+  for (const link of document.querySelectorAll("#conversations [data-conversation]")) {
+    link.parentElement.ariaCurrent = link.dataset.conversation === currentConversation() ? "true" : null;
+  }
+}
+
+export function start({ element, trigger, watch }) {
+  watch("value", markCurrent);
   element.closest("#side").addEventListener("click", (event) => {
     const link = event.target.closest("[data-conversation]");
     if (link && !(event.ctrlKey || event.metaKey)) {

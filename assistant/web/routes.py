@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 
 from assistant.web.background import Background
+from assistant.web.rendering import render
 from models.errors import PostcheckError
 from tools.misinfocorrect.length import length
 from tools.misinfocorrect.record import Style
@@ -18,9 +19,19 @@ PREVIEW_PIXELS = (1400, 1400)
 LONGEST_DRAFT = 5000
 
 
-def download_routes(background: Background) -> APIRouter:
+def page_routes(background: Background) -> APIRouter:
     router = APIRouter(prefix="/page", include_in_schema=False)
     services = background.services
+
+    @router.get("/status")
+    def status() -> dict[str, str]:
+        """The HTML of each widget that follows the background work, by the widget's name."""
+        # Opening the library imports much, which the background thread is already doing.
+        status = services.library.status() if background.started.is_set() else None
+        return {
+            name: render(name.replace("-", "_"), status=status, notices=background.notices)
+            for name in ("banner", "library-badge", "library-status", "library-details")
+        }
 
     @router.get("/pictures/{picture}")
     def picture(request: Request, picture: str) -> Response:
@@ -28,7 +39,9 @@ def download_routes(background: Background) -> APIRouter:
         from tools.pictures.decoding import as_shown, open_picture
 
         try:
-            shown = as_shown(open_picture(background.store.picture(request.state.owner, picture) or b""))
+            shown = as_shown(
+                open_picture(background.store.picture(request.state.owner, picture) or b"")
+            )
         except PostcheckError as error:
             raise HTTPException(404, "There is no such picture.") from error
         shown.thumbnail(PREVIEW_PIXELS)
