@@ -24,6 +24,7 @@ PUBLISHERS = {
     "leadstories.com": "Lead Stories",
     "healthfeedback.org": "Health Feedback",
 }
+SENTENCE_WORDS = 8
 HEADLINE_OPENING = re.compile(r"(no|yes|nope|sorry),|fact.?check|debunk|fake news\b", re.IGNORECASE)
 CORRECTING = {"no", "not", "t", "never", "fake", "false", "falsely", "hoax", "wrong", "misleading"}
 
@@ -117,14 +118,17 @@ def is_headline(claim: str, url: str, title: str) -> bool:
 def to_check(review: Json, origin: str) -> FactCheck:
     """Raises `BadRecord`. Numeric ratings are not read: publishers' scales run both ways."""
     rating, item = review.get("reviewRating"), _object(review.get("itemReviewed"))
+    wording = _text(rating, "alternateName", "name")
+    # Some publishers write their whole finding where the rating belongs.
+    finding = wording if len(words(wording)) >= SENTENCE_WORDS else ""
     check = new_check(
         claim=_text(review.get("claimReviewed"), "text", "name"),
         url=_text(review.get("url"), "@id", "url"),
         publisher=_text(review.get("author"), "name") or _text(review.get("publisher"), "name"),
-        rating=_text(rating, "alternateName", "name"),
+        rating=wording,
         claimant=_text(item.get("author"), "name"),
         title=_text(review.get("headline")) or _text(review.get("name")),
-        reason=from_explanation(_text(_object(rating).get("ratingExplanation"))),
+        reason=from_explanation(_text(_object(rating).get("ratingExplanation")) or finding),
         date=parse_date(_text(review.get("datePublished"))),
         origin=origin,
     )

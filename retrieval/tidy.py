@@ -15,7 +15,7 @@ POLITIFACT_ARTICLE = re.compile(r"/(?:factchecks|statements)/(\d{4}/\w{3}/\d+)/[
 NOT_A_SPEAKER = re.compile(
     r"\b(posts?|postings?|bloggers?|blogs?|viral|social media|tweets?|e-?mails?|memes?|images?"
     r"|photos?|videos?|web ?sites?|internet|rumou?rs?|users?|various|multiple|several|sources?"
-    r"|online|unknown|anonymous|ask factcheck|readers?|text messages?)$"
+    r"|online|unknown|anonymous|ask factcheck|readers?|messages?)$"
     r"|^(viral|various|multiple|several|social media|posts? )"
     r"|^(facebook|instagram|twitter|x|tiktok|youtube|whatsapp|threads|telegram|n/a|none)$"
     r"|^https?:|\w\.[a-z]{2,6}$",

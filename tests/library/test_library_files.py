@@ -127,6 +127,12 @@ def test_markup_with_an_ambiguous_date_has_none():
     assert str(to_check(review("A thing", datePublished="2025/4/2"), "feed").date) == "2025-04-02"
 
 
+def test_a_rating_written_as_a_finding_is_also_the_reason():
+    finding = "False. The council has voted to keep the pool open until 2030."
+    found = to_check(review("The pool is closing", finding), "feed")
+    assert (found.normalised, found.reason) == ("false", finding)
+
+
 def test_a_cut_off_feed_keeps_what_came(read):
     first, problem = read("a.json", data_feed([review("One thing"), review("Another")])[:-30])
     assert (first.claim, "cut off" in str(problem)) == ("One thing", True)

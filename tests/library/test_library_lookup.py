@@ -1,7 +1,13 @@
+import datetime
 import gzip
 import json
+import ssl
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from library_kit import Handler, WordEmbedder, article, check, in_turn, review
 
 from retrieval.web import FetchFailed, Web, is_public
@@ -61,6 +67,33 @@ def test_only_http_is_read(web, site, tmp_path):
     for url in (file, f"{site.url}/hop", site.url.replace("http", "ftp"), "http://[", ""):
         with pytest.raises(FetchFailed, match=r"Only http|not a web address"):
             web.get(url)
+
+
+def test_https_checks_the_certificate_against_the_name(site, tmp_path, monkeypatch):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
+    name = x509.Name.from_rfc4514_string("CN=localhost")
+    day = datetime.timedelta(days=1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
+    pem = tmp_path / "site.pem"
+    pem.write_bytes(
+        builder.sign(key, SHA256()).public_bytes(Encoding.PEM)
+        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    site.socket = context.wrap_socket(site.socket, server_side=True)
+    site.routes |= {"/": b"hello", "/drip": Handler.drip}
+    named, unnamed = (f"https://{host}:{site.server_port}/" for host in ("localhost", "127.0.0.1"))
+    web = Web(trusted=[named, unnamed])
+    with pytest.raises(FetchFailed, match="SSL"):
+        web.get(named)
+    monkeypatch.setattr("requests.certs.where", lambda: str(pem))
+    assert web.get(named) == (named, b"hello")
+    with pytest.raises(FetchFailed, match=r"SSL|Certificate"):
+        web.get(unnamed)
+    with pytest.raises(FetchFailed, match="too long"):
+        web.get(f"{named}drip", seconds=0.3)
 
 
 def test_size_and_time_are_limited(web, site):
