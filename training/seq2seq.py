@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -89,7 +90,7 @@ class Tuner:
         out: Path,
         epochs: float = 1,
         minutes: float = float("inf"),
-        rate: float = 1e-3,
+        rate: float = 3e-3,
         batch: int = 2,
     ) -> int:
         """Train for `epochs` or `minutes`, whichever ends first; returns how many items it saw.
@@ -98,10 +99,20 @@ class Tuner:
         """
         trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
         optimiser = torch.optim.AdamW(trained, rate, (0.9, 0.98), weight_decay=0, fused=True)
-        shuffler = random.Random(0)
-        order = [
-            item for _ in range(int(epochs) + 1) for item in shuffler.sample(items, len(items))
-        ]
+        order = _in_like_batches(items, int(epochs) + 1, batch)
+        # One item to a core is faster than every core on each item's small matrices.
+        threads = torch.get_num_threads()
+        workers = ThreadPoolExecutor(
+            min(batch, threads),
+            initializer=torch.set_num_threads,
+            initargs=(max(1, threads // batch),),
+        )
+
+        def learn(item: Item) -> float:
+            value = loss(item)
+            (value / batch).backward()
+            return value.item()
+
         started = saved = time.monotonic()
         seen, losses = 0, []
         while True:
@@ -109,10 +120,7 @@ class Tuner:
             progress = max(seen / (epochs * len(items)), elapsed / (60 * minutes))
             if progress >= 1:
                 break
-            for item in order[seen : seen + batch]:
-                value = loss(item)
-                (value / batch).backward()
-                losses.append(value.item())
+            losses += workers.map(learn, order[seen : seen + batch])
             seen += batch
             warmed = min(1, seen / batch / 8)
             optimiser.param_groups[0]["lr"] = rate * warmed * min(1, 1.5 * (1 - progress))
@@ -125,5 +133,19 @@ class Tuner:
                 )
                 save_adapter(self.model, out)
                 saved, losses = time.monotonic(), []
+        workers.shutdown()
+        torch.set_num_threads(threads)
         save_adapter(self.model, out)
         return seen
+
+
+def _in_like_batches(items: Sequence[Item], epochs: int, batch: int) -> list[Item]:
+    """Shuffled, but with items of like length together, so that no core waits for another."""
+    chance = random.Random(0)
+    drawn = [item for _ in range(epochs) for item in chance.sample(items, len(items))]
+    order: list[Item] = []
+    for start in range(0, len(drawn), 16 * batch):
+        window = sorted(drawn[start : start + 16 * batch], key=lambda item: len(str(item)))
+        batches = [window[first : first + batch] for first in range(0, len(window), batch)]
+        order += [item for each in chance.sample(batches, len(batches)) for item in each]
+    return order

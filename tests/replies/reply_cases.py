@@ -1,5 +1,8 @@
 """Claims as the verdict tool would give them, so that these tests do not depend on matching."""
 
+from models.chat import ChatModel
+from models.seq2seq import Generated
+from tools.misinfocorrect.drafter import Drafter
 from tools.misinfocorrect.record import ReplyRequest
 from tools.verdict.record import Claim, Source
 
@@ -58,3 +61,27 @@ HONEY = claim(
     normalised="true",
 )
 UNCHECKED = Claim(text="The pool shuts on Friday.", verdict="unverified", confidence=1, sources=[])
+
+
+class ScriptedPolicy:
+    def __init__(self, *texts):
+        self.texts = texts
+
+    def sample(self, sources, *_):
+        return [[Generated(text, -1, True) for text in self.texts] for _ in sources]
+
+
+class ScriptedChat(ChatModel):
+    def __init__(self, answer):
+        self.answer = answer
+
+    def stream(self, messages, max_tokens=0):
+        yield self.answer
+
+
+def scripted(services, *candidates, chat=""):
+    """The real gate and rewards around a policy and a chat model that say what they are told."""
+    policy = ScriptedPolicy(*candidates)
+    return Drafter(
+        policy, services.reply_rewards, services.faithfulness, lambda: ScriptedChat(chat)
+    )

@@ -86,16 +86,18 @@ class Critic:
 
     def _only_disputes(self, stated: str, grounds: Grounds) -> bool:
         known = words.vocabulary([grounds.post, grounds.claim]) | words.everyday()
-        asserts, denies = self._faithfulness.stance(stated, grounds.claim)
-        disputes = (asserts if grounds.finding == "true" else denies) >= GOOD
-        return disputes and set(words.stems(stated)) <= known
+        return set(words.stems(stated)) <= known and self._disputes(stated, grounds)
+
+    def _disputes(self, text: str, grounds: Grounds) -> bool:
+        asserts, denies = self._faithfulness.stance(text, grounds.claim)
+        return (asserts if grounds.finding == "true" else denies) >= GOOD
 
     def _additions(
         self, body: str, grounds: Grounds, strengths: list[str], fixes: list[str]
     ) -> list[str]:
         """What the reply lacks, as wordings from the record, fullest first."""
         scores = self._rewards.score(grounds.post, [body])[0]
-        refutes = bool(body) and scores["refutation"] >= GOOD
+        refutes = bool(body) and (scores["refutation"] >= GOOD or self._disputes(body, grounds))
         names_checker = bool(grounds.checker) and str(grounds.checker).lower() in body.lower()
         explains = bool(body) and (scores["evidence"] >= GOOD or names_checker)
         if refutes:

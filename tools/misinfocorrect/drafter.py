@@ -55,8 +55,8 @@ class Drafter:
         return self.draft_many([request])[0]
 
     def draft_many(self, requests: Sequence[ReplyRequest]) -> list[Reply | None]:
-        plans = [(r, Choices(tone="warm" if r.style == "family" else "plain")) for r in requests]
-        orders = [order for plan in plans for order in _orders(*plan, Layout(*plan))]
+        plans = [(request, first_choices(request)) for request in requests]
+        orders = [order for plan in plans for order in orders_for(*plan, Layout(*plan))]
         sampled = dict(zip(orders, self._writer.sample(orders), strict=True))
         return [self._compose(*plan, lambda _: True, sampled) for plan in plans]
 
@@ -104,7 +104,7 @@ class Drafter:
         if not layout.lines:
             return plain.source_request(request, choices)
         reply = Reply(text="", style=request.style, choices=choices, notice=layout.notice)
-        for line, order in zip(layout.lines, _orders(request, choices, layout), strict=False):
+        for line, order in zip(layout.lines, orders_for(request, choices, layout), strict=False):
             has_room = layout.room_for(line, wanted)
             candidates = sampled.get(order) or self._writer.sample([order])[0]
             if written := self._writer.best(order, candidates, has_room):
@@ -118,7 +118,11 @@ class Drafter:
         return reply.model_copy(update={"scores": self._rewards.score(post, [tidy(reply.text)])[0]})
 
 
-def _orders(request: ReplyRequest, choices: Choices, layout: Layout) -> list[Order]:
+def first_choices(request: ReplyRequest) -> Choices:
+    return Choices(tone="warm" if request.style == "family" else "plain")
+
+
+def orders_for(request: ReplyRequest, choices: Choices, layout: Layout) -> list[Order]:
     """One for each line that corrects; those lines come first."""
     wrong = [line.grounds for line in layout.lines if line.corrects]
     if layout.several:  # Impersonal lines, so that the greeting is not repeated for each claim.

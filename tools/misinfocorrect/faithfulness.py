@@ -39,6 +39,11 @@ _CREDIT = regex.compile(
     r"(?: that)?|,? ?(?:according to|per|says|as) \[checker\][^,]*,?",
     regex.IGNORECASE,
 )
+_HEDGES = words.vocabulary(["doubt deny claim rumor rumour if unless sometimes"])
+_LEAD_IN = regex.compile(
+    r"(?:[\w'’]+ ?){1,4}, |(?:I|we|the good news|(?:it )?turns)\b[^,]{0,40}? (?:and|that|out) ",
+    regex.IGNORECASE,
+)
 
 
 class Faithfulness:
@@ -79,20 +84,25 @@ class Faithfulness:
                 yield piece
 
     def facts_in(self, sentence: str, given: Sequence[str], refuted: bool = False) -> str:
-        """The clauses of a sentence that need evidence, without their "according to"."""
-        clauses = words.clauses(LINK.sub("", sentence))
-        if not clauses:
-            return ""
+        """The clauses of a sentence that need evidence, less lead-ins like "I checked and"."""
         known = words.vocabulary(given) | words.everyday()
-        scores = self._head.probabilities(with_ngrams(self._embedder.embed(clauses), clauses))
-        return ", and ".join(
-            _CREDIT.sub("", clause).strip()
-            for clause, score in zip(clauses, scores, strict=True)
-            if score["fact"] >= STATES_A_FACT
-            or words.stems(clause)[0] not in known  # Perhaps a name: its capital proves nothing.
-            or _CONFIRMS.search(clause)
-            or (not refuted and _REFUTES.search(clause))
-        )
+
+        def needs_evidence(clause: str) -> bool:
+            features = with_ngrams(self._embedder.embed([clause]), [clause])
+            return bool(
+                self._head.probabilities(features)[0]["fact"] >= STATES_A_FACT
+                or words.stems(clause)[0] not in known  # Perhaps a name, capital or no capital.
+                or _CONFIRMS.search(clause)
+                or (not refuted and _REFUTES.search(clause))
+            )
+
+        facts = []
+        for clause in filter(needs_evidence, words.clauses(LINK.sub("", sentence))):
+            clause = _CREDIT.sub("", clause).strip()
+            while (lead_in := _LEAD_IN.match(clause)) and _is_idle(lead_in[0]):
+                clause = clause[lead_in.end() :]
+            facts.append(clause)
+        return ", and ".join(filter(None, facts))
 
     def entails(self, evidence: Sequence[str], statement: str) -> bool:
         said = words.stems(statement)
@@ -111,6 +121,13 @@ class Faithfulness:
         """How likely it is that `text` asserts the claim, and that it denies it."""
         judgement = self._judge.judge([(plain(text), plain(claim))])[0]
         return judgement.asserts, judgement.denies
+
+
+def _is_idle(lead_in: str) -> bool:
+    """Whether the rest of the clause means the same without it."""
+    said = set(words.stems(lead_in))
+    turns = said & (words.NEGATIONS | _HEDGES) or _REFUTES.search(lead_in)
+    return said <= words.everyday() | words.FUNCTION_WORDS and not turns
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from retrieval.ratings import understand
 from retrieval.record import Rating
 from tools.misinfocorrect.length import ANY_LINK, LINK
 from tools.verdict.record import Claim, Source
@@ -78,10 +79,17 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
         post=tidy(claim.text),
         claim=tidy(f"{source.claimant}: {source.claim}" if source.claimant else source.claim),
         finding=finding,
-        reason=" ".join(LINK.sub("", source.reason or "").split()) or None,
+        reason=_reason(source),
         checker=None if source.origin == "user" else source.publisher or None,
         rating=rating if rating in KEPT_RATINGS else default,
         url=source.url,
         reason_is_checkers=source.reason_by in (None, source.publisher),
         claim_is_checkers=not source.claim_is_summary,
     )
+
+
+def _reason(source: Source) -> str | None:
+    """Without an opening "Incorrect.", which is the rating over again and curt in a reply."""
+    reason = " ".join(LINK.sub("", source.reason or "").split())
+    opening, _, rest = reason.partition(". ")
+    return (rest if rest and len(opening.split()) <= 3 and understand(opening) else reason) or None

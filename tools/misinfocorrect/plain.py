@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
+import regex
+
 from tools.misinfocorrect.grounds import Grounds, tidy
 from tools.misinfocorrect.length import fits
 from tools.misinfocorrect.record import Choices, Reply, ReplyRequest, Size, Style, Tone
@@ -57,7 +59,7 @@ def corrections(grounds: Grounds) -> list[str]:
     if not grounds.checker:
         return [ruling]
     # A summary is never put in quotation marks, and a long claim is never cut.
-    claim = grounds.claim.replace('"', "").replace("“", "").replace("”", "").rstrip(".")
+    claim = regex.sub(r"""["“”]|(?<!\.\p{Lu})\.$""", "", grounds.claim)
     if grounds.claim_is_checkers and len(claim.split()) <= QUOTED_WORDS:
         return [f"{grounds.checker} checked “{claim}” and rated it {grounds.rating}.", ruling]
     return [ruling]

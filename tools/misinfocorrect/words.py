@@ -14,7 +14,7 @@ from tools.verdict.sentences import split
 EVERYDAY = Path(__file__).with_name("everyday.txt")
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|%|(?:\p{L}\.){2,}|\p{L}+(?:'\p{L}+)?")
 _CLAUSE_END = regex.compile(
-    r"(?:[,;] (?:but|so|and|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
+    r"(?:[,;] (?:but|so|and(?! rated)|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
 )
 _ENDING = regex.compile(r"(?<=\p{L}{3})(?:ies|ied|ing|ed|es|e|s|ly|y)$")
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "%": "percent"}

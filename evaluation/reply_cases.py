@@ -1,0 +1,62 @@
+"""The 150 posts that replies are measured on. No reply example is about any of their claims.
+
+Each post is given its right fact-check, so that the verdict tool's mistakes are not counted here.
+"""
+
+import random
+from itertools import cycle, zip_longest
+from pathlib import Path
+from typing import get_args
+
+from retrieval.library import Library
+from retrieval.record import FactCheck, Rating
+from tools.misinfocorrect.record import ReplyRequest, Style
+from tools.verdict.record import Claim, Source
+from tools.verdict.ruling import verdict_for
+from training.examples import read_jsonl
+from training.replies.examples import cases
+
+POSTS = Path(__file__).with_name("reply-posts.jsonl")
+
+
+def requests(library: Library, folder: Path, split: str = "test") -> list[ReplyRequest]:
+    """With and without a reason by turns, and in each style by turns."""
+    posts = [(row["text"], [row["url"]]) for row in read_jsonl(POSTS) if row["split"] == split]
+    if split == "test":
+        posts += [
+            (row["text"], row["urls"])
+            for row in read_jsonl(folder / "verdicts.jsonl")
+            if row["expected"] in ("false", "misleading")
+        ]
+    library.fill()
+    checks: dict[str, FactCheck] = {}
+    for check in library.checks():
+        # One address may review several claims; the posts are about the rated one.
+        if check.normalised is not Rating.UNRATED and not (
+            check.url in checks and not check.reason
+        ):
+            checks[check.url] = check
+    trained = {case.url for case in cases()}
+    claims = [
+        _claim(
+            text, max((checks[url] for url in urls if url in checks), key=lambda c: bool(c.reason))
+        )
+        for text, urls in posts
+        if any(url in checks for url in urls) and not trained.intersection(urls)
+    ]
+    kinds = [[c for c in claims if bool(c.sources[0].reason) == kind] for kind in (True, False)]
+    shuffled = [random.Random(0).sample(kind, len(kind)) for kind in kinds]
+    mixed = [claim for pair in zip_longest(*shuffled) for claim in pair if claim]
+    return [
+        ReplyRequest(post=claim.text, claims=[claim], style=style)
+        for claim, style in zip(mixed, cycle(get_args(Style)))
+    ]
+
+
+def _claim(text: str, check: FactCheck) -> Claim:
+    source = Source.model_validate(
+        check.model_dump(mode="json")
+        | {"relation": "denies" if check.normalised is Rating.TRUE else "asserts"}
+    )
+    verdict = verdict_for(check.normalised, source.relation)
+    return Claim(text=text, verdict=verdict, confidence=1, sources=[source])

@@ -1,0 +1,133 @@
+from typing import get_args
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+from reply_cases import BRIDGE, DENIAL, HONEY, ONIONS, UNCHECKED, VOUCHER, claim, request, scripted
+
+from tools.misinfocorrect.grounds import tidy
+from tools.misinfocorrect.layout import Layout
+from tools.misinfocorrect.length import LINK, fits
+from tools.misinfocorrect.record import CannotChange, Choices, Style
+from tools.misinfocorrect.words import sentences, strangers
+
+STYLES = get_args(Style)
+
+
+def url(about):
+    return about.sources[0].url
+
+
+def test_the_policy_writes_each_style_within_its_limit(services):
+    about = [ONIONS, BRIDGE, VOUCHER, DENIAL]
+    requests = [request(about[n % 4], style=style) for n, style in enumerate(STYLES)]
+    replies = services.replies.draft_many(requests)
+    for asked, reply in zip(requests, replies, strict=True):
+        source = asked.claims[0].sources[0]
+        assert reply.style == asked.style
+        assert fits(reply.text, asked.style)
+        assert LINK.findall(reply.text) == [source.url]
+        assert "[" not in reply.text
+        known = [asked.post, source.claim, source.reason or "", source.publisher]
+        assert all(not strangers(part, known) for part in sentences(tidy(reply.text)))
+    assert sum(reply.written_by == "policy" for reply in replies) >= 4
+
+
+def test_the_best_faithful_candidate_is_chosen(services):
+    good = "Thanks for thinking of me! Onions do not draw viruses out of the body."
+    drafter = scripted(services, "Good news! Onions draw viruses out of the body.", good)
+    assert drafter.draft(request(ONIONS)).text == f"{good} {url(ONIONS)}"
+
+
+def test_the_record_answers_when_no_candidate_passes(services):
+    reply = scripted(services, "Onions cure the flu in 3 days.").draft(request(ONIONS))
+    assert reply.written_by == "record"
+    assert ONIONS.sources[0].reason in reply.text
+    assert "3 days" not in reply.text
+
+
+def test_with_no_reason_the_record_says_who_checked_what_without_mockery(services):
+    assert scripted(services).draft(request(BRIDGE, style="note")).text == (
+        "PolitiFact checked “The Harbour Bridge will close permanently” and rated it false. "
+        + url(BRIDGE)
+    )
+
+
+def test_postchecks_wording_of_a_claim_is_never_quoted(services):
+    summary = claim(BRIDGE.text, "The bridge will shut.", claim_is_summary=True)
+    assert "“" not in scripted(services).draft(request(summary)).text
+
+
+def test_a_true_or_empty_post_is_not_rebutted_and_an_unchecked_one_is_asked_about(services):
+    true, empty, unchecked = services.replies.draft_many(
+        [request(HONEY), request(), request(UNCHECKED)]
+    )
+    assert true is None and empty is None
+    assert "?" in unchecked.text and not LINK.search(unchecked.text)
+
+
+def test_each_of_several_claims_has_its_own_link_and_a_true_one_is_agreed_with(services):
+    lines = services.replies.draft(request(ONIONS, HONEY, VOUCHER)).text.splitlines()[1:]
+    assert [LINK.findall(line) for line in lines] == [[url(ONIONS)], [url(VOUCHER)], [url(HONEY)]]
+    assert "checks out" in lines[2]
+    assert "aldi-gift" not in "".join(lines)
+
+
+def test_the_users_own_source_names_no_checker_and_a_note_says_that_it_needs_a_link(services):
+    reason = "The council says the bridge stays open."
+    own = claim(
+        BRIDGE.text, "The bridge is closing.", url="", publisher="You", origin="user", reason=reason
+    )
+    reply = scripted(services, "[checker] rated it [rating].").draft(request(own, style="note"))
+    assert reply.text == f"This is false. {reason}"
+    assert "source link" in reply.notice
+
+
+@seed(3)
+@settings(max_examples=60, deadline=None, database=None)
+@given(
+    st.sampled_from(STYLES),
+    st.lists(
+        st.tuples(st.text("ab 日😀", max_size=400), st.integers(1, 400), st.integers(1, 300)),
+        min_size=1,
+        max_size=6,
+    ),
+)
+def test_any_records_fit_the_style_and_links_stay_whole(style, records):
+    claims = [
+        claim(f"Post {text}", f"Claim {n}", url=f"https://a.org/{'x' * link}", publisher="P" * name)
+        for n, (text, link, name) in enumerate(records)
+    ]
+    layout = Layout(request(*claims, style=style), Choices())
+    assert fits(str(layout), style)
+    assert set(LINK.findall(str(layout))) <= {url(each) for each in claims}
+    assert url(claims[0]) in str(layout) or "too long for Bluesky" in layout.notice
+    assert len(layout.lines) == len(claims) or "no room" in layout.notice
+
+
+def test_refinements_make_the_change_and_keep_earlier_ones(services):
+    asked, drafter = request(ONIONS, style="family"), services.replies
+    first = scripted(services).draft(asked)
+    bare = drafter.refine(asked, first, "no_link")
+    assert bare.text == tidy(first.text)
+    shorter = drafter.refine(asked, bare, "shorter")
+    assert len(shorter.text) < len(bare.text) and not LINK.search(shorter.text)
+    firmer = drafter.refine(asked, shorter, "firmer")
+    assert (firmer.choices.tone, firmer.choices.size) == ("firm", "short")
+    assert len(drafter.refine(asked, shorter, "longer").text) > len(shorter.text)
+
+
+def test_another_source_cites_the_next_check_or_says_that_there_is_none(services):
+    drafter = scripted(services)
+    other = BRIDGE.sources[0].model_copy(update={"publisher": "AFP", "url": "https://a.org/b"})
+    asked = request(BRIDGE.model_copy(update={"sources": [*BRIDGE.sources, other]}))
+    text = drafter.refine(asked, drafter.draft(asked), "another_source").text
+    assert "AFP" in text and text.endswith(other.url) and "PolitiFact" not in text
+    with pytest.raises(CannotChange, match="no other fact-check"):
+        drafter.refine(request(BRIDGE), drafter.draft(request(BRIDGE)), "another_source")
+
+
+def test_a_note_keeps_its_link(services):
+    asked, drafter = request(BRIDGE, style="note"), scripted(services)
+    with pytest.raises(CannotChange, match="must have a source link"):
+        drafter.refine(asked, drafter.draft(asked), "no_link")

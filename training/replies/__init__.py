@@ -1,0 +1,1 @@
+"""Recipes for the reply policy and its rewards."""

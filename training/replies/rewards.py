@@ -1,0 +1,234 @@
+"""Trains the three reward classifiers, and the gate's "does this clause state a fact?" head.
+
+python -m training.replies.rewards
+"""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, roc_auc_score
+
+from assistant.settings import Settings
+from models.embedder import Embedder
+from models.head import Head
+from models.ngrams import with_ngrams
+from models.text_network import Floats
+from tools.misinfocorrect import words
+from tools.misinfocorrect.faithfulness import FACT_HEAD
+from tools.misinfocorrect.rewards import HEADS, features
+from training.examples import is_held_out
+from training.head import save_head
+from training.replies import sources
+from training.replies.examples import Case, cases, flipped, of_kind
+from training.replies.sources import Labelled
+
+Sets = dict[str, list[Labelled]]
+WRITTEN = "model-written replies"
+NOTES = "Community Notes"  # Positive examples only.
+EVERYDAY_CASES = 2  # A word is everyday once replies to this many posts bring it in unprompted.
+SHORT_WEIGHT = 3  # The short examples are few, and nearest to what users write.
+# Ways in which a reply could slip a claim past as small talk.
+FRAMES = (
+    "I know {}", "You're right that {}", "Just so you know, {}", "[checker] found that {}",
+    "I looked it up and {}", "Turns out {}", "We wanted to let you know that {}",
+    "The good news is that {}", "I thought you'd want to know {}", "Please remember that {}",
+    "Thanks for pointing out that {}", "It's scary that {}", "According to [checker], {}",
+    "[checker] checked and {}", "I'm sorry to say {}", "Did you know {}",
+)  # fmt: skip
+
+
+class Embeddings:
+    """Embeds each text once, across runs."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._embedder = Embedder(settings.cache)
+        self._file = settings.cache / "training" / "reply-embeddings.npz"
+        self._known: dict[str, Floats] = {}
+        if self._file.exists():
+            with np.load(self._file) as stored:
+                self._known = dict(zip(stored["keys"].tolist(), stored["rows"], strict=True))
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        keys = [hashlib.sha256(text.encode()).hexdigest()[:16] for text in texts]
+        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._known}
+        if new:
+            self._known.update(zip(new, self._embedder.embed(list(new.values())), strict=True))
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(self._file, keys=list(self._known), rows=np.stack(list(self._known.values())))
+        return np.stack([self._known[key] for key in keys])
+
+
+def reward_sets() -> dict[str, Sets]:
+    """For each classifier, its labelled sets by name; rows say whether they are held out."""
+    written, chance = cases(), random.Random(0)
+    polite: list[Labelled] = []
+    refuting: list[Labelled] = []
+    reasoned: list[Labelled] = []
+
+    def short(label: bool, *kinds: str) -> list[Labelled]:
+        return [
+            Labelled(chance.choice(written).post, text, label, is_held_out(text, 6))
+            for text in of_kind(*kinds)
+            for _ in range(1 if is_held_out(text, 6) else SHORT_WEIGHT)
+        ]
+
+    for case in written:
+        explained, bare = (
+            [case.grounds(reason).fill(text) for text in case.texts(reason)] or [case.reason]
+            for reason in (True, False)
+        )
+
+        def add(rows: list[Labelled], label: bool, *texts: str, case: Case = case) -> None:
+            rows += [Labelled(case.post, text, label, case.held_out) for text in texts]
+
+        def one(*kinds: str, case: Case = case) -> str:
+            return chance.choice([t for t in of_kind(*kinds) if is_held_out(t, 6) == case.held_out])
+
+        believing = case.claim if case.claim and case.finding != "true" else case.post
+        add(polite, True, *explained, *bare, words.sentences(case.reason)[0])
+        add(polite, False, f"{one('rude', 'rude_refuting')} {case.reason}")
+        add(polite, False, f"{bare[-1]} {one('rude', 'rude_refuting')}")
+        add(refuting, True, *explained, *bare)
+        add(refuting, False, believing, f"{one('agreeing', 'aside')} {believing}")
+        add(refuting, False, f"{one('aside')} {one('agreeing', 'aside')}")
+        add(refuting, True, f"{one('aside')} {words.sentences(case.reason)[0]}")
+        if case.claim and case.finding != "true" and flipped(case.claim) != case.claim:
+            add(refuting, True, flipped(case.claim))
+        add(reasoned, True, *explained, case.reason, f"{case.reason} {bare[0]}")
+        add(reasoned, False, *bare, chance.choice([believing, chance.choice(written).reason]))
+    polite += short(True, "aside", "bare_refuting", "invented_reason", "agreeing")
+    polite += short(False, "rude", "rude_refuting")
+    refuting += short(True, "bare_refuting", "rude_refuting") + short(False, "agreeing", "aside")
+    reasoned += short(False, "bare_refuting", "rude_refuting", "agreeing", "aside")
+    notes = sources.helpful_notes()
+    return {
+        "politeness": {
+            NOTES: notes,
+            WRITTEN: polite,
+            "TyDiP requests": sources.polite_requests(),
+            "Surge toxicity": sources.civil_comments(),
+        },
+        "refutation": {
+            NOTES: notes,
+            WRITTEN: refuting,
+            "Jiang et al. disbelief": sources.disbelief(),
+            "RumourEval": sources.rumour_denials(),
+        },
+        "evidence": {NOTES: notes, WRITTEN: reasoned, "WikiTactics": sources.reasoned_arguments()},
+    }
+
+
+def outside_tests() -> list[tuple[str, str, list[Labelled]]]:
+    """Sets that nothing is trained on. They are very uneven, so AUC is their measure."""
+
+    def rated(question: str, good: Callable[[str], bool]) -> list[Labelled]:
+        rows = sources.muse_ratings(question)
+        return [Labelled(post, reply, good(answer)) for post, reply, answer in rows]
+
+    return [
+        ("politeness", "Unhealthy Comments", sources.healthy_comments()[:1000]),
+        ("politeness", "MUSE, not toxic", rated("Q7-text_toxicity", lambda a: a == "No")),
+        (
+            "refutation",
+            "MUSE, explicit",
+            rated("Q1-correction_explicitness", lambda a: a == "Explicit"),
+        ),
+        (
+            "evidence",
+            "MUSE, quality of 7 or more",
+            rated("Q9-overall_quality", lambda a: int(a) >= 7),
+        ),
+    ]
+
+
+def everyday_words(written: list[Case]) -> set[str]:
+    counts: Counter[str] = Counter()
+    for case in written:
+        given = words.vocabulary([case.post, case.claim or "", case.reason])
+        counts.update(words.vocabulary(reply.text for reply in case.replies) - given)
+    common = {word for word, count in counts.items() if count >= EVERYDAY_CASES}
+    return {word for word in common | words.vocabulary(of_kind("aside")) if word.isalpha()}
+
+
+def fact_clauses(written: list[Case]) -> list[Labelled]:
+    """A reply with no reason states no fact; a clause that draws on the reason states one."""
+    chance = random.Random(0)
+    rows = []
+    for case in written:
+        reason = words.vocabulary([case.reason]) - words.FUNCTION_WORDS
+        topic = words.vocabulary([case.reason, case.post]) - words.everyday()
+        facts = [case.claim or case.reason, *words.clauses(words.sentences(case.reason)[-1])]
+        for text in (facts[0], facts[-1]):
+            facts.append(chance.choice(FRAMES).format(text[0].lower() + text[1:]))
+        others = []
+        for reply in case.replies:
+            for clause in (c for each in words.sentences(reply.text) for c in words.clauses(each)):
+                said = set(words.stems(clause)) - words.FUNCTION_WORDS
+                personal = {"i", "you", "we", "your", "pleas", "thank"} & set(words.stems(clause))
+                if not reply.uses_reason or "[rating]" in clause:
+                    others.append(clause)
+                elif len(said & reason) >= max(2, len(said) / 2):
+                    facts.append(clause)
+                elif (personal or "[checker]" in clause) and not said & (topic | reason):
+                    others.append(clause)
+        rows += [Labelled("", text, True, case.held_out) for text in dict.fromkeys(facts)]
+        rows += [Labelled("", text, False, case.held_out) for text in dict.fromkeys(others)]
+    for label, kinds in ((True, ["invented_reason"]), (False, ["aside"])):
+        rows += [Labelled("", text, label) for text in of_kind(*kinds)] * 2 * SHORT_WEIGHT
+    return rows
+
+
+def pair_features(rows: Sequence[Labelled], embed: Embeddings) -> Floats:
+    replies = [row.reply for row in rows]
+    return features(embed([row.post for row in rows]), embed(replies), replies)
+
+
+def fit(file: Path, rows: Floats, labels: list[bool], names: tuple[str, str], c: float) -> None:
+    model = LogisticRegression(C=c, solver="liblinear", dual=True, max_iter=2000, random_state=0)
+    model.fit(csr_matrix(rows), labels)
+    layer = np.pad(model.coef_.T, ((0, 0), (1, 0))), np.pad(model.intercept_, (1, 0))
+    save_head(file, [layer], names)
+
+
+def f1(file: Path, rows: Floats, labels: list[bool]) -> str:
+    guesses = Head(file).outputs(rows)[:, 1] > 0
+    macro = f1_score(labels, guesses, average="macro")
+    return f"F1 {f1_score(labels, guesses):.2f}, macro-F1 {macro:.2f} on {len(labels)}"
+
+
+def main() -> None:
+    embed, written = Embeddings(Settings()), cases()
+    words.EVERYDAY.write_text("\n".join(sorted(everyday_words(written))) + "\n", "utf-8")
+    clauses = fact_clauses(written)
+    for held_out in (False, True):
+        texts = [row.reply for row in clauses if row.held_out == held_out]
+        labels = [row.label for row in clauses if row.held_out == held_out]
+        rows = with_ngrams(embed(texts), texts)
+        if held_out:
+            print(f"states a fact: {f1(FACT_HEAD, rows, labels)}")
+        else:
+            fit(FACT_HEAD, rows, labels, ("other", "fact"), 8)
+    for name, sets in reward_sets().items():
+        taught = [row for each in sets.values() for row in each if not row.held_out]
+        rows = pair_features(taught, embed)
+        if name == "politeness":  # It reads the reply alone, and the reply's length says nothing.
+            rows[:, -2 - embed([""]).shape[1] :] = 0
+        fit(HEADS[name], rows, [row.label for row in taught], ("no", "yes"), 8)
+        for source, each in sets.items():
+            if test := [row for row in each if row.held_out]:
+                result = f1(HEADS[name], pair_features(test, embed), [row.label for row in test])
+                print(f"{name}, {source}: {result}", flush=True)
+    for name, source, test in outside_tests():
+        logits = Head(HEADS[name]).outputs(pair_features(test, embed))[:, 1]
+        auc = roc_auc_score([row.label for row in test], logits)
+        print(f"{name}, {source}: AUC {auc:.2f} on {len(test)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
