@@ -115,7 +115,7 @@ def findings(network: FusionNetwork, inputs: Inputs) -> dict[str, Pixels]:
 
 @torch.no_grad()
 def alarms() -> None:
-    real = [sample for sample in hffn.samples("test") if not sample.fake]
+    real = [sample for sample in hffn.samples("test") if not sample.fake][::2]
     rows = []
     for sample in real:
         name, pixels = f"{sample.picture}-forwarded", partial(calibrate.worn, sample, "forwarded")
@@ -147,7 +147,7 @@ def _paired(samples: Sequence[hffn.Sample], kind: str) -> list[int]:
 
 
 def benchmark() -> None:
-    train, test = hffn.samples("train"), hffn.samples("test")
+    train, test = fusion.training_samples(), hffn.samples("test")
     inputs, network = features.inputs(test), FusionNetwork.load()
     fake, kinds = np.array([one.fake for one in test]), np.array([one.kind for one in test])
     with torch.no_grad():

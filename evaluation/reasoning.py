@@ -90,7 +90,7 @@ def shots() -> None:
         for example in examples[:count]:
             answer = reasoning(example) if chain_of_thought else ANSWERS[example.fake]
             shown = torch.cat([turn(example), lvlm.answer(f"{answer}<end_of_utterance>\n")])
-            past = lvlm.run((shown if past is None else shown[1:])[None], past).past_key_values
+            past = lvlm.run((shown if past is None else shown[1:])[None], past).cache
         # Only the first turn opens with the start token.
         logits = [_fake_logit(lvlm, turn(one)[bool(count) :], past) for one in test]
         _report(f"{count}-shot{' with reasoning' * chain_of_thought}", test, logits)

@@ -14,6 +14,7 @@ from models.lazy import lazy
 from models.text_network import Floats
 
 Pixels = NDArray[Any]  # Height × width × RGB, as bytes.
+Points = NDArray[Any]  # Rows of (x, y).
 CROP_SIZE = 128
 # Where insightface's alignment puts the eyes, nose and mouth corners in a crop of side 1.
 TEMPLATE = (
@@ -45,7 +46,7 @@ class FaceDetector(Protocol):
         """The faces, widest first."""
 
 
-def similarity_transform(source: Floats, target: Floats) -> Floats:
+def similarity_transform(source: Points, target: Points) -> Floats:
     """The least-squares turn, zoom and shift between two sets of points, as a 2×3 matrix."""
     before, after = source @ (1, 1j), target @ (1, 1j)
     centred = before - before.mean()
@@ -55,7 +56,7 @@ def similarity_transform(source: Floats, target: Floats) -> Floats:
     return np.array(rows, np.float32)
 
 
-def aligned_crop(photo: Pixels, landmarks: Floats) -> Pixels:
+def aligned_crop(photo: Pixels, landmarks: Points) -> Pixels:
     """The face as insightface's `norm_crop` aligns it, framed from brow to chin."""
     target = ((TEMPLATE - (0.5, 0.62)) * 1.15 + 0.5) * CROP_SIZE
     zoom = float(np.hypot(*similarity_transform(landmarks, target)[0, :2]))
@@ -98,13 +99,17 @@ class Mtcnn:
         import torch
 
         side = max(box[2] - box[0], box[3] - box[1])
-        corner = np.float32((box[:2] + box[2:] - side) / 2)
+        corner = (box[:2] + box[2:] - side) / 2
         left, top, size = round(corner[0]), round(corner[1]), round(side)
         square = Image.fromarray(photo).crop((left, top, left + size, top + size))
-        pixels = np.float32(square.resize((48, 48), Image.Resampling.BOX)).transpose(2, 0, 1)
+        pixels = np.array(square.resize((48, 48), Image.Resampling.BOX), np.float32).transpose(
+            2, 0, 1
+        )
         with torch.inference_mode():
             shifts, points, _ = self._network.onet(torch.tensor(pixels[None] - 127.5) / 128)
-        unit = FoundFace(np.float32([0, 0, 1, 1]) + shifts[0].numpy(), points.view(2, 5).T.numpy())
+        unit = FoundFace(
+            np.array([0, 0, 1, 1], np.float32) + shifts[0].numpy(), points.view(2, 5).T.numpy()
+        )
         return unit.moved(size, (left, top))
 
 

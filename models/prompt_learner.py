@@ -84,5 +84,5 @@ class FrozenLvlm:
             written.append(int(token))
             if "." in self.tokenizer.decode(token) or int(token) in self.tokenizer.all_special_ids:
                 break
-            past, embeddings = output.past_key_values, self.model.get_input_embeddings()(token)
+            past, embeddings = output.cache, self.model.get_input_embeddings()(token)
         return str(self.tokenizer.decode(written, skip_special_tokens=True))

@@ -75,3 +75,11 @@ def test_only_the_post_is_kept(rows, post):
         if text
     ]
     assert post_text(Image.new("RGB", (400, 200), "white"), lines, None) == post
+
+
+def test_a_photo_in_a_chat_bubble_is_cut_out(services):
+    chat = Image.new("RGB", (760, 620), "#efe7de")
+    chat.paste(screenshot(POST, ("#d9fdd3", *LIGHT[1:]), photo("chelsea")), (120, 50))
+    reading = services.pictures.read(saved(chat))
+    assert reading.text == POST
+    assert reading.photo_box == pytest.approx((200, 200, 651, 500), abs=8)

@@ -16,10 +16,10 @@ from tools.mdrum.findings import add_findings
 from tools.pictures import recycled
 from tools.pictures.decoding import BadPicture, shrunk
 from tools.pictures.explanation import explanation
+from tools.pictures.headline import is_headline
 from tools.pictures.provenance import Provenance
 from tools.pictures.reading import Reading, read_picture
 from tools.pictures.record import Clue, ImageReport
-from tools.verdict.language import FOREIGN_LEAD, foreign_lead
 
 if TYPE_CHECKING:
     from tools.mdrum.detector import Detector, Examination
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 __all__ = ["BadPicture", "Inspector", "Reading"]
 
-HEADLINE_WORDS = range(4, 41)  # The false-alarm rates hold for headlines, not for any text.
 SHOWN_SIDE = 1200
 log = logging.getLogger("postcheck.pictures")
 
@@ -115,8 +114,8 @@ class Inspector:
 
     def _examine(self, reading: Reading, photo: Image.Image, headline: str) -> "Examination":
         if headline not in reading.examined:
-            fit = len(headline.split()) in HEADLINE_WORDS and foreign_lead(headline) <= FOREIGN_LEAD
-            reading.examined[headline] = self._detector.examine(photo, headline if fit else None)
+            compared = headline if is_headline(headline) else None
+            reading.examined[headline] = self._detector.examine(photo, compared)
         return reading.examined[headline]
 
 

@@ -45,7 +45,11 @@ def find_photo(picture: Image.Image, lines: list[Line]) -> Box | None:
         return (0, 0, *picture.size) if _is_photographic(pixels) else None
 
     content = np.ones(pixels.shape[:2], np.uint8)
-    for ground in {tuple(ground) for _, ground in flat}:
+    colours = {tuple(ground) for _, ground in flat}
+    margin = np.median(_rim(pixels), axis=0)
+    if _like(_rim(pixels), margin).mean() > 0.6:  # Round a chat's bubbles.
+        colours.add(tuple(margin))
+    for ground in colours:
         content[_like(pixels, np.array(ground))] = 0
     for line, _ in flat:
         left, top, right, bottom = (round(side * scale) for side in line.box)
@@ -53,10 +57,11 @@ def find_photo(picture: Image.Image, lines: list[Line]) -> Box | None:
     # Opening drops rules and icons; closing joins a photo that the page's colour cuts in parts.
     opened = cv2.morphologyEx(content, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
     closed = cv2.morphologyEx(opened, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    regions = cv2.connectedComponentsWithStats(closed)[2][1:].tolist()
-    for left, top, width, height, _ in sorted(regions, key=lambda region: -region[4]):
+    _, labels, regions, _ = cv2.connectedComponentsWithStats(closed)
+    for label in np.argsort(-regions[1:, 4]) + 1:
+        left, top, width, height, _ = regions[label].tolist()
         large = min(width, height) >= SMALLEST_PHOTO * scale and width >= 0.2 * pixels.shape[1]
-        if large and _is_photographic(pixels[top : top + height, left : left + width]):
+        if large and _is_photographic(pixels[labels == label]):
             right = min(picture.width, round((left + width) / scale))
             bottom = min(picture.height, round((top + height) / scale))
             return round(left / scale), round(top / scale), right, bottom
@@ -72,8 +77,8 @@ def _like(pixels: Pixels, colour: Pixels) -> Pixels:
 
 
 def _is_page(pixels: Pixels, ground: Pixels) -> bool:
-    """A page's colour runs right across the picture somewhere, as a sign's or a wall's does not."""
-    return bool((_like(pixels, ground).mean(axis=1) > 0.93).sum() >= 6)
+    """A page's colour runs most of the way across the picture somewhere, as a sign's does not."""
+    return bool((_like(pixels, ground).mean(axis=1) > 0.6).sum() >= 6)
 
 
 def _is_photographic(pixels: Pixels) -> bool:

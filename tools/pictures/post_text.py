@@ -1,6 +1,7 @@
 """Picks the post or headline out of all the lines that were read in a picture."""
 
 from itertools import pairwise
+from statistics import median
 
 from PIL import Image
 
@@ -19,7 +20,8 @@ def post_text(picture: Image.Image, lines: list[Line], photo: Box | None) -> str
     on_photo = [row for row in rows if photo and _inside(row, photo)]
     on_page = [row for row in rows if row not in on_photo]
     body = _page_paragraphs(picture, on_page)
-    lettering = [part for part in _paragraphs(on_photo) if not is_furniture(_text(part))]
+    legible = [row for row in on_photo if row.confidence > 0.9]
+    lettering = [part for part in _paragraphs(legible) if not is_furniture(_text(part))]
     in_an_app = sum(map(len, body)) < len(on_page)
     if body and any(is_site(row.text) for row in on_page):
         lettering = []  # The picture on a link card is only its thumbnail.
@@ -29,8 +31,8 @@ def post_text(picture: Image.Image, lines: list[Line], photo: Box | None) -> str
     elif not body and sum(map(_words, lettering)) < 4:
         lettering = []
     if lettering:
-        tallest = max(lettering, key=lambda part: _words(part) * part[0].height ** 2)[0].height
-        lettering = [part for part in lettering if part[0].height > 0.4 * tallest]
+        usual = median(row.height for part in lettering for row in part)
+        lettering = [part for part in lettering if part[0].height > 0.45 * usual]  # Not watermarks.
     # A meme's sentence runs from its top to its bottom.
     parts = [*map(_text, body), " ".join(map(_text, lettering)).replace("\n", " ")]
     return "\n".join(filter(None, parts))

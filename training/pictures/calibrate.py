@@ -42,7 +42,7 @@ def worst_face_logits(split: Split) -> Floats:
                 features.scored_faces(f"{sample.picture}-{wear}", partial(worn, sample, wear))[0]
                 for wear in WEAR
             ]
-            copies.append(features.scored_faces(sample.picture, partial(hffn.render, sample))[0])
+            copies.append(features.sample_faces(sample)[0])
             if suspect := most_suspect([face for faces in copies for face in faces]):
                 logits.append(suspect.logit)
     return np.array(logits, np.float32)

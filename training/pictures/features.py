@@ -1,7 +1,4 @@
-"""Frozen features of the benchmark, kept one file apiece, so that a run can stop and go on.
-
-python -m training.pictures.features
-"""
+"""Frozen features of the benchmark, kept one file apiece, so that a run can stop and go on."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -72,20 +69,18 @@ def scored_faces(
     return kept(f"faces-{version}-{name}", compute)
 
 
+def sample_faces(sample: hffn.Sample) -> tuple[list[ScoredFace], tuple[int, int]]:
+    known = None if sample.split == "test" else hffn.pairs_by_id()[sample.source].faces
+    return scored_faces(sample.picture, partial(hffn.render, sample), known)
+
+
 def inputs(samples: Sequence[hffn.Sample]) -> Inputs:
     rows = []
     for sample in samples:
-        known = None if sample.split == "test" else hffn.pairs_by_id()[sample.source].faces
-        faces, size = scored_faces(sample.picture, partial(hffn.render, sample), known)
+        faces, size = sample_faces(sample)
         rows.append(network_inputs(seen_sample(sample), read(sample.headline), faces, size))
     return stacked(rows)
 
 
 def stacked(rows: Sequence[Inputs]) -> Inputs:
     return Inputs(*map(torch.cat, zip(*rows, strict=True)))
-
-
-if __name__ == "__main__":
-    for sample in [*hffn.samples("validation"), *hffn.samples("train"), *hffn.samples("test")]:
-        seen_sample(sample)
-        read(sample.headline)

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.faces import TEMPLATE, FoundFace, Pixels, similarity_transform
-from models.text_network import Floats
+from models.faces import TEMPLATE, FoundFace, Pixels, Points, similarity_transform
 from training.pictures.sources import Portrait
 
 Forgery = Callable[[Pixels, FoundFace, Portrait, Generator], Pixels]
@@ -21,7 +20,7 @@ PARTS = [MOUTH, (0.5, 0.45, 0.3, 0.1), (0.34, 0.45, 0.13, 0.1), (0.66, 0.45, 0.1
          (0.5, 0.62, 0.12, 0.14)]  # fmt: skip
 
 
-def _mask(photo: Pixels, face: FoundFace, ellipse: tuple[float, ...], rng: Generator) -> Floats:
+def _mask(photo: Pixels, face: FoundFace, ellipse: tuple[float, ...], rng: Generator) -> Pixels:
     angles = np.linspace(0, 2 * np.pi, 14, endpoint=False)
     radii = rng.uniform(0.85, 1.12) * rng.uniform(0.92, 1.08, (14, 1)) * ellipse[2:]
     outline = ellipse[:2] + radii * np.stack([np.cos(angles), np.sin(angles)], axis=1)
@@ -31,11 +30,11 @@ def _mask(photo: Pixels, face: FoundFace, ellipse: tuple[float, ...], rng: Gener
     return cv2.GaussianBlur(mask, (0, 0), face.width * rng.uniform(0.01, 0.05))[..., None]
 
 
-def _mix(photo: Pixels, layer: Pixels, mask: Floats) -> Pixels:
+def _mix(photo: Pixels, layer: Pixels, mask: Pixels) -> Pixels:
     return (photo + mask * (layer.astype(np.float32) - photo)).clip(0, 255).round().astype(np.uint8)
 
 
-def _warp(pixels: Pixels, matrix: Floats, like: Pixels) -> Pixels:
+def _warp(pixels: Pixels, matrix: Points, like: Pixels) -> Pixels:
     size, border = like.shape[1::-1], cv2.BORDER_REPLICATE
     return cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_CUBIC, borderMode=border)
 
@@ -44,11 +43,12 @@ def _donor_layer(photo: Pixels, face: FoundFace, donor: Portrait) -> Pixels:
     return _warp(donor.pixels, similarity_transform(donor.face.landmarks, face.landmarks), photo)
 
 
-def _paste(photo: Pixels, layer: Pixels, mask: Floats) -> Pixels:
+def _paste(photo: Pixels, layer: Pixels, mask: Pixels) -> Pixels:
     """Blend a layer in, after giving it the mean and contrast of the skin that it covers."""
     inside = (mask[..., 0] > mask.max() / 2).astype(np.uint8)
     (mean, spread), (own_mean, own_spread) = (
-        np.float32(cv2.meanStdDev(pixels, mask=inside))[..., 0] for pixels in (photo, layer)
+        np.array(cv2.meanStdDev(pixels, mask=inside), np.float32)[..., 0]
+        for pixels in (photo, layer)
     )
     return _mix(photo, (layer - own_mean) * np.sqrt((spread + 1) / (own_spread + 1)) + mean, mask)
 

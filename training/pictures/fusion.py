@@ -15,8 +15,15 @@ from models.fusion import FUSION_WEIGHTS, LANDMARKS, FusionNetwork, Inputs, Pred
 from training.pictures import features, hffn
 from training.pictures.sources import load_pixels
 
-STEPS, BATCH = 500, 64
+PHOTOS, STEPS, BATCH = 520, 400, 64
 PARTS = {"image": ("patches", "image"), "text": ("text",), "face": ("face", "face_box")}
+
+
+def training_samples() -> list[hffn.Sample]:
+    """The annotated photos and the first of the rest: each further one costs an encoding."""
+    samples = hffn.samples("train")
+    first = set(list(dict.fromkeys(sample.source for sample in samples))[:PHOTOS])
+    return [sample for sample in samples if sample.domain or sample.source in first]
 
 
 def labels(samples: Sequence[hffn.Sample]) -> Tensor:
@@ -84,6 +91,6 @@ def train(samples: Sequence[hffn.Sample], inputs: Inputs) -> FusionNetwork:
 
 
 if __name__ == "__main__":
-    training = hffn.samples("train")
+    training = training_samples()
     tensors = train(training, features.inputs(training)).state_dict()
     save_file({name: tensor.half() for name, tensor in tensors.items()}, FUSION_WEIGHTS)

@@ -80,7 +80,7 @@ def train(detection_steps: int, reasoning_steps: int) -> None:
             rows = [real, int(rng.choice(fakes))]
             if source not in pasts:
                 with torch.no_grad():
-                    pasts[source] = lvlm.run(question(lvlm, samples[real])[None]).past_key_values
+                    pasts[source] = lvlm.run(question(lvlm, samples[real])[None]).cache
             targets = [
                 ANSWERS[samples[row].fake] if step < detection_steps else reasoning(samples[row])
                 for row in rows
