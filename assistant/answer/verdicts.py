@@ -60,8 +60,8 @@ def headline(claim: Claim) -> Headline:
     return Headline(
         verdict=claim.verdict,
         title=_title(claim, sources),
-        reason=explained and explained.reason,
-        credit=explained and credit(explained),
+        reason=explained.reason if explained else None,
+        credit=credit(explained) if explained else None,
     )
 
 
@@ -74,6 +74,11 @@ def deciding(claim: Claim) -> list[Source]:
         == claim.verdict
     ]
     return agreeing or ([] if claim.verdict == "unverified" else claim.matches)
+
+
+def lead_source(report: Report) -> Source | None:
+    claim = report.main_claim
+    return next(iter(deciding(claim) or claim.matches), None) if claim else None
 
 
 def _title(claim: Claim, sources: Sequence[Source]) -> str:
@@ -163,7 +168,7 @@ def clipped(text: str, characters: int = 90) -> str:
 def one_line(report: Report, label: str = "") -> Line:
     """A whole report in a line, for lists and for users who asked for no more."""
     claim = report.main_claim
-    source = claim and next(iter(deciding(claim) or claim.matches), None)
+    source = lead_source(report)
     word = VERDICT_WORDS[report.verdict] if report.verdict and not report.notice else "Not checked"
     detail = report.notice or report.error or (report.harm and f"⚠ {report.harm}")
     if not detail and claim and not source:
@@ -172,6 +177,6 @@ def one_line(report: Report, label: str = "") -> Line:
     return Line(
         lead=f"{label} {word}.".strip(),
         text=f"“{clipped(report.text)}” {detail or ''}",
-        url=source and source.url,
+        url=source.url if source else None,
         link_text=cited or "link",
     )

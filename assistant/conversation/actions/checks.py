@@ -115,6 +115,7 @@ def judge(
     With `case`, its report is replaced. Its drafts go, since they cite the old report.
     """
     turn.intent = "check"
+    turn.state.style = turn.plan.style or turn.state.style
     is_new = case is None
     subject = case or Case(report=job.report)
 
@@ -149,7 +150,7 @@ def judge(
         return [Alert(level="problem", text=job.report.error or phrase("no_post"))]
     tools.describe(job)
     _keep_boxes(turn, job, subject)
-    turn.draft = job.report.reply and job.report.reply.text
+    turn.draft = job.report.reply.text if job.report.reply else None
     answer = _answer(turn, subject)
     turn.report = None if job.report.notice and not job.report.image else job.report
     if "?" in job.post.text and turn.plan.instruction and job.report.needs_correction:

@@ -9,7 +9,7 @@ from pathlib import Path
 from assistant.answer.cards import suggest
 from assistant.answer.parts import FileCard, Items, Line, Part, Quote
 from assistant.answer.phrases import bullets, phrase, say
-from assistant.answer.verdicts import deciding, one_line, source_list, verdict_parts
+from assistant.answer.verdicts import lead_source, one_line, source_list, verdict_parts
 from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
@@ -34,8 +34,7 @@ def export(turn: Turn) -> list[Part]:
         return [file, say("not_saved")]
     rows = []
     for place, case in enumerate(turn.state.cases or [turn.case], 1):
-        claim = case.report.main_claim
-        source = claim and next(iter(deciding(claim) or claim.matches), None)
+        source = lead_source(case.report)
         cited = (source.publisher, source.rating, source.date, source.url) if source else ()
         values = (case.number or place, case.report.text, case.report.verdict, *cited)
         rows.append(dict(zip(COLUMNS, values, strict=False)))

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from assistant.answer.cards import DRAFT_TITLES, draft_card, suggest
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import for_drafts, phrase, say
-from assistant.answer.verdicts import checker, clipped, deciding, one_line, verdict_parts
+from assistant.answer.verdicts import (
+    checker,
+    clipped,
+    deciding,
+    lead_source,
+    one_line,
+    verdict_parts,
+)
 from assistant.checking import reply_request
 from assistant.conversation import house_rules
 from assistant.conversation.actions.checks import WITHOUT_REPLY, judge, matches_a_check, new_job
@@ -202,7 +209,7 @@ def _dressed(turn: Turn, case: Case, draft: Draft) -> Draft:
     draft, _ = changed(turn, draft, asked_changes(turn))
     if not case.report.needs_correction:
         return with_room_for(draft, closing=_harm_advice(case, style))
-    source = deciding(case.report.main_claim)[0] if case.report.main_claim else None
+    source = lead_source(case.report)
     if source and "no_link" in tags and source.publisher not in draft.text:
         draft = with_room_for(
             draft, closing=f"That's according to the fact-checkers at {source.publisher}."
