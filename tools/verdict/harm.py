@@ -10,17 +10,19 @@ from models.ngrams import with_ngrams
 from tools.verdict.record import HarmKind
 from tools.verdict.sentences import Sentence, joined
 
-# Most urgent first.
 WARNINGS: dict[HarmKind, str] = {
     "emergency": "If someone is in danger right now, call your local emergency number or poison "
     "centre first. The post can wait.",
+    "first_aid": "In a medical emergency, call your local emergency number first. Don't try this "
+    "instead.",
     "dangerous": "Doing what this suggests could hurt someone. Ask a doctor or pharmacist first.",
     "treatment": "Risky if someone stops, skips or delays a medicine, vaccine or treatment because "
     "of it. Ask a doctor or pharmacist first.",
     "money": "Don't click its links, pay, or give out card details, passwords or codes. Contact "
     "the sender through a number or site that you already know.",
 }
-BAR = 0.6
+EMERGENCY_BAR = 0.5
+BAR = 0.7  # For all kinds together: a bleach cure is torn between two of them.
 WINDOW_SENTENCES = 3
 
 
@@ -43,5 +45,10 @@ class HarmDetector:
         windows = [joined(sentences[start : start + WINDOW_SENTENCES]) for start in starts]
         scores = self._head.probabilities(with_ngrams(self._embedder.embed(windows), windows))
         highest = {label: max(row[label] for row in scores) for label in self._head.labels}
-        kind = next((kind for kind in WARNINGS if highest[kind] >= BAR), None)
+        riskiest = min(scores, key=lambda row: row["none"] + row["scam_warning"])
+        kind: HarmKind | None = None
+        if highest["emergency"] >= EMERGENCY_BAR:
+            kind = "emergency"
+        elif sum(riskiest[each] for each in WARNINGS) >= BAR:
+            kind = max(WARNINGS, key=riskiest.__getitem__)
         return Risk(kind, warns_of_scam=highest["scam_warning"] >= 0.5)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 Verdict = Literal["false", "misleading", "unverified", "supported", "no_claim"]
 Relation = Literal["asserts", "denies", "related"]
-HarmKind = Literal["emergency", "dangerous", "treatment", "money"]
+HarmKind = Literal["emergency", "first_aid", "dangerous", "treatment", "money"]
 
 
 class Source(BaseModel):
