@@ -10,6 +10,7 @@ import typer
 
 from assistant.library_commands import commands as library_commands
 from models.errors import PostcheckError
+from tools.misinfocorrect.record import Style
 
 Host = Annotated[
     str, typer.Option(help="The address to listen on. Beyond localhost needs a login.")
@@ -61,6 +62,26 @@ def chat(
         terminal.chat_in_json_lines()
     else:
         terminal.chat()
+
+
+@app.command()
+def batch(
+    file: Annotated[
+        Path, typer.Argument(help="CSV, xlsx, JSON Lines, text, screenshots or a WhatsApp export.")
+    ],
+    out: Annotated[Path, typer.Option(help="Where the reports go: .jsonl, .csv or .xlsx.")],
+    only: Annotated[str | None, typer.Option(help="Any of verdict,frames,image,reply.")] = None,
+    style: Annotated[Style, typer.Option(help="Who the drafted replies are for.")] = "friend",
+    column: Annotated[str | None, typer.Option(help="The column that holds the posts.")] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster.")
+    ] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="How many, with --ray.")] = None,
+) -> None:
+    """Check many posts. After an interruption, the same command resumes."""
+    from assistant.batch.command import run_batch
+
+    run_batch(file, out, only, style, column, ray, workers)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

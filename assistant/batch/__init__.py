@@ -1,0 +1,1 @@
+"""Queues: many posts at once, from a file to ranked reports."""

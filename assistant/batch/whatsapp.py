@@ -1,0 +1,60 @@
+"""Reads the chat that WhatsApp exports, on Android and iPhone and in any date format."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from assistant.batch.entry import Entry, File, is_picture
+
+MARK = "\u200e"  # An iPhone puts this invisible mark before whatever the sender did not type.
+DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\u2068\u2069"))
+HEADER = re.compile(
+    r"[\u200e\u200f]?\[?"
+    r"(?P<time>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?,?\s(?:\D{1,12}\s)?"
+    r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\d\]\-–]{1,12}?)?)"
+    r"(?:\]\s|\s[-–]\s)(?:(?P<sender>[^:]{1,80}):(?:\s|$))?"
+)
+ATTACHMENT = re.compile(r"<[^<>:]+: (?P<iphone>[^<>]+\.\w+)>|^(?P<android>.+\.\w{3,4}) \([^()]+\)$")
+# Android's placeholders, such as <Media omitted>, are in angle brackets in every language.
+PLACEHOLDER = re.compile(
+    r"^(<[^<>]+>|null|(This message was|You) deleted( this message)?\.?)$|<This message was edited>"
+)
+
+
+def is_chat(first_lines: Iterable[str]) -> bool:
+    first = next((line for line in first_lines if line.strip()), "")
+    return bool(HEADER.match(first))
+
+
+def read_chat(lines: Iterable[str], files: Mapping[str, File]) -> Iterator[Entry]:
+    """What people wrote, and their pictures where `files` has them. Notices are left out."""
+    numbers = itertools.count(1)
+    for header, body in _messages(lines):
+        first = body[0]
+        attached = ATTACHMENT.search(first.translate(DIRECTION_MARKS).strip())
+        name = attached and (attached["iphone"] or attached["android"])
+        if attached and attached["android"] and MARK not in first and name not in files:
+            name = name if "-WA" in name else None  # Otherwise it is a sentence with an address.
+        typed = "" if name and attached and attached["android"] else first.partition(MARK)[0]
+        typed = PLACEHOLDER.sub("", ATTACHMENT.sub("", typed) if name else typed)
+        rest = (PLACEHOLDER.sub("", line.partition(f"{MARK}<")[0]) for line in body[1:])
+        text = "\n".join([typed, *rest]).translate(DIRECTION_MARKS).strip()
+        picture = files.get(name) if name and is_picture(name) and "STICKER" not in name else None
+        if header["sender"] and (text or picture):
+            sender = header["sender"].translate(DIRECTION_MARKS)
+            id = f"{next(numbers)} · {header['time']} · {sender}"
+            yield Entry(" ".join(id.split()), text, picture)
+
+
+def _messages(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], list[str]]]:
+    header, body = None, []
+    for line in lines:
+        line = line.rstrip("\r\n")
+        if found := HEADER.match(line):
+            if header:
+                yield header, body
+            header, body = found, [line[found.end() :]]
+        else:
+            body.append(line)
+    if header:
+        yield header, body
