@@ -14,6 +14,7 @@ from retrieval.record import FactCheck, Rating
 from retrieval.tidy import clean, words
 
 MAX_LENGTH = 420
+SAME_CLAIM_SIMILARITY = 0.85
 ARTICLE_PARAGRAPHS = 14  # Further down, articles turn to background and to other rumours.
 NEGATIONS = {"no", "not", "t", "never", "neither", "nor", "cannot", "none", "nothing"}
 SENTENCE_END = re.compile(r"(?:(?<=[a-z0-9)]{3}[.?!])|(?<= [a-z]{2}[.?!]))\s+(?=[A-Z])")
@@ -118,27 +119,29 @@ def with_reason(check: FactCheck, reason: str | None) -> FactCheck:
     return check.model_copy(update={"reason": reason, "reason_by": check.publisher})
 
 
-def can_lend_reason(lender: FactCheck, borrower: FactCheck) -> bool:
-    """Whether two checks rate alike what is nearly word for word the same claim."""
-    if not lender.reason or lender.origin == "user" or lender.claimant != borrower.claimant:
+def can_lend_reason(lender: FactCheck, borrower: FactCheck, similarity: float) -> bool:
+    """Whether two checks give one rating to claims alike in meaning, names and figures."""
+    if not lender.reason or lender.origin == "user" or similarity < SAME_CLAIM_SIMILARITY:
         return False
-    if lender.normalised != borrower.normalised or lender.normalised is Rating.UNRATED:
-        return False
-    return any(
-        _same_particulars(wording, borrower.claim)
-        for wording in (lender.claim, lender.paraphrase)
-        if wording
+    return (
+        lender.claimant == borrower.claimant
+        and lender.normalised == borrower.normalised != Rating.UNRATED
+        and any(
+            _same_particulars(wording, borrower.claim)
+            for wording in (lender.claim, lender.paraphrase)
+            if wording
+        )
     )
 
 
 def _same_particulars(one: str, other: str) -> bool:
-    """One wording may add a few plain words; it may not swap one, or add a name or figure."""
-    shorter, longer = sorted((one, other), key=lambda text: len(stems(text)))
-    added = stems(longer) - stems(shorter)
-    particulars = stems(" ".join(re.findall(r"(?<=\s)[A-Z]\w+|\d+", longer)))
+    """Embeddings barely notice a swapped name, figure or "not"."""
+
+    def particulars(text: str) -> set[str]:
+        return stems(" ".join(re.findall(r"\b(?!Claims|Quotes)[A-Z]\w+|\d+", text)))
+
     return (
-        stems(shorter) <= stems(longer)
-        and len(added) <= len(stems(shorter)) / 2
-        and not added & particulars
+        particulars(one) <= stems(other)
+        and particulars(other) <= stems(one)
         and negates(one) == negates(other)
     )

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from models.text_network import Floats
 from retrieval import keywords
 from retrieval.chroma_index import ChromaIndex
 from retrieval.database import Database
 from retrieval.reasons import can_lend_reason
-from retrieval.record import Hit
+from retrieval.record import FactCheck, Hit
 from retrieval.records import in_list
 from retrieval.vectors import Vectors
 
@@ -40,8 +41,9 @@ def search(
             ):
                 del scores[number]
             best = max(scores.values(), default=0) or 1
+            candidates = vectors.load(connection, {*near, *own, *scores})
             hits = []
-            for number, (check, rows) in vectors.load(connection, {*near, *own, *scores}).items():
+            for number, (check, rows) in candidates.items():
                 cosine = min(float((rows @ vector).max()), 1.0)
                 score = (1 - KEYWORD_WEIGHT) * cosine + KEYWORD_WEIGHT * scores.get(
                     number, 0
@@ -49,15 +51,17 @@ def search(
                 hits.append(Hit(check=check, similarity=cosine, score=score))
             hits.sort(key=lambda hit: (-hit.score, hit.check.id))
             found = hits[:limit] if query.strip() else []
-            results.append([_with_borrowed_reason(hit, hits) for hit in found])
+            lenders = dict(candidates.values())
+            results.append([_with_borrowed_reason(hit, lenders) for hit in found])
     return results
 
 
-def _with_borrowed_reason(hit: Hit, candidates: list[Hit]) -> Hit:
+def _with_borrowed_reason(hit: Hit, candidates: dict[FactCheck, Floats]) -> Hit:
     """Another check of the same claim lends its reason, under its own name."""
     if not hit.check.reason:
-        for lender in (candidate.check for candidate in candidates):
-            if can_lend_reason(lender, hit.check):
+        own = candidates[hit.check][0]
+        for lender, rows in candidates.items():
+            if lender.reason and can_lend_reason(lender, hit.check, float((rows @ own).max())):
                 lent = {"reason": lender.reason, "reason_by": lender.reason_by}
                 return hit.model_copy(update={"check": hit.check.model_copy(update=lent)})
     return hit

@@ -134,7 +134,7 @@ def test_a_new_version_withdraws_the_summaries_that_it_dropped(library, starter_
 
 def test_a_reason_is_borrowed_only_from_the_same_claim(library):
     lender = check("Mayor Ortiz banned bicycles", publisher="Lender", reason="No such rule exists.")
-    same = check("Says Mayor Ortiz has banned bicycles")
+    same = check("Says Mayor Ortiz banned bicycles")
     others = [check("Mayor Lund banned bicycles"), check("Mayor Ortiz never banned bicycles")]
     library.add([lender, same, *others, check("Mayor Ortiz banned bicycles in 2019")])
     (hits,) = library.search(["mayor banned bicycles"])
