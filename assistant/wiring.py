@@ -11,6 +11,7 @@ from tools.verdict.judge import Judge
 
 if TYPE_CHECKING:
     from retrieval.library import Library
+    from tools.frames.predictor import Predictor
     from tools.misinfocorrect.drafter import Drafter
     from tools.misinfocorrect.faithfulness import Faithfulness
     from tools.misinfocorrect.rewards import Rewards
@@ -81,6 +82,12 @@ class Services:
     @lazy
     def verdicts(self) -> Assessor:
         return Assessor(self.library, self.embedder, self.judge)
+
+    @lazy
+    def reactions(self) -> "Predictor":
+        from tools.frames.predictor import Predictor
+
+        return Predictor(self.settings.cache, self.embedder)
 
     @lazy
     def pictures(self) -> "Inspector":

@@ -1,0 +1,81 @@
+"""The frames tool: from a post's text to its Misinfo Reaction Frame (Gabriel et al., 2022)."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+
+from models.embedder import Embedder
+from models.seq2seq import Seq2Seq
+from tools.frames import techniques
+from tools.frames.estimates import Estimator
+from tools.frames.implications import ADAPTER, CONTROLS, Implications
+from tools.frames.passage import Passage, passages
+from tools.frames.record import Frames
+from tools.verdict import sentences
+from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
+from tools.verdict.finder import ClaimFinder
+from tools.verdict.language import is_foreign
+
+FEWEST_WORDS = 3
+REBUTTAL = 0.5
+
+
+class Predictor:
+    def __init__(self, cache: Path, embedder: Embedder) -> None:
+        self._estimator = Estimator(cache)
+        self._implications = Implications(Seq2Seq(cache, ADAPTER))
+        self._finder = ClaimFinder(embedder)
+
+    def predict(
+        self, texts: Sequence[str], main_claims: Sequence[str | None] | None = None
+    ) -> list[Frames | None]:
+        """None for a text that is empty, vague or not English.
+
+        A long text is framed on its main claim: the one given, or else its likeliest.
+        Techniques are marked in all of it.
+        """
+        for text in texts:
+            if len(text) > MAX_CHARACTERS:
+                raise PostTooLong(len(text))
+        claims = main_claims or [None] * len(texts)
+        gists = [self._gist(text, claim) for text, claim in zip(texts, claims, strict=True)]
+        readable = [text for text, gist in zip(texts, gists, strict=True) if gist]
+        frames = iter(self._frames(readable, [gist for gist in gists if gist]))
+        return [next(frames) if gist else None for gist in gists]
+
+    def _gist(self, text: str, claim: str | None) -> Passage | None:
+        written = sentences.split(text)
+        if not written or is_foreign(written):
+            return None
+        outline = self._finder.outline(written)
+        if outline.is_vague:
+            return None
+        places = range(len(outline.sentences))
+        chosen = set(places)
+        if not outline.is_short:
+            named = [p for p in places if claim and outline.sentences[p].written in claim]
+            main = max(named or places, key=lambda place: outline.kinds[place]["claim"])
+            # Without its rebuttal, a warning would be framed as the hoax that it quotes.
+            rebuttals = [p for p in places if outline.kinds[p]["rebuttal"] > REBUTTAL]
+            chosen = {main, *rebuttals[:1]}
+        parts = passages(" ".join(outline.sentences[place].written for place in sorted(chosen)))
+        return parts[0] if parts and len(parts[0].words) >= FEWEST_WORDS else None
+
+    def _frames(self, posts: Sequence[str], gists: Sequence[Passage]) -> list[Frames]:
+        if not posts:
+            return []
+        estimates = self._estimator.estimate(gists)
+        implied = [dict.fromkeys(CONTROLS, []) for _ in gists]
+        if ADAPTER.exists():
+            implied = self._implications.infer(gists, [each.topic for each in estimates])
+        parts = [passages(post) for post in posts]
+        spans = iter(self._estimator.spans([part for each in parts for part in each]))
+        marked = [
+            techniques.surest(post, (span for part in islice(spans, len(each)) for span in part))
+            for post, each in zip(posts, parts, strict=True)
+        ]
+        return [
+            Frames.model_validate({**asdict(estimate), **phrases, "techniques": found})
+            for estimate, phrases, found in zip(estimates, implied, marked, strict=True)
+        ]

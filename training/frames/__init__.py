@@ -1,0 +1,1 @@
+"""Recipes for the reaction-frame models."""
