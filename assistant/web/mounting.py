@@ -45,9 +45,9 @@ class Guard:
         path = request.scope["path"]
         if path in EVENT_ROUTES:
             await self._claim_session(request)
-        elif request.scope["route"].path not in PAGE_ROUTES and path not in PAGE_ROUTES:
-            raise HTTPException(404)
-        elif "deep_link" in request.query_params:  # Names a folder of saved values.
+            return
+        is_needed = not PAGE_ROUTES.isdisjoint([path, request.scope["route"].path])
+        if not is_needed or "deep_link" in request.query_params:  # That names a server folder.
             raise HTTPException(404)
 
     async def _claim_session(self, request: Request) -> None:

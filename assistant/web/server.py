@@ -65,10 +65,10 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
     from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
     from assistant.web.access import API_PREFIX, STATIC, Gate
-    from assistant.web.routes import page_routes
     from assistant.web.mounting import NO_TELEMETRY, mount_page
     from assistant.web.page import build_page
     from assistant.web.rendering import STATIC_FOLDER
+    from assistant.web.routes import page_routes
     from assistant.web.sign_in import sign_in_routes
 
     app = FastAPI(
