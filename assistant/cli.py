@@ -84,6 +84,15 @@ def batch(
     run_batch(file, out, only, style, column, ray, workers)
 
 
+@app.command()
+def mcp() -> None:
+    """Offer the tools to an MCP client, on standard input and output."""
+    from assistant.mcp_server import serve_on_standard_input
+    from assistant.settings import Settings
+
+    serve_on_standard_input(Settings())
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     progress = logging.getLogger("postcheck")
     progress.setLevel(logging.INFO)

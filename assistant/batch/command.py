@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
+from assistant.batch.cluster import check_address, check_on_cluster
 from assistant.batch.entry import Entry
 from assistant.batch.journal import Journal
 from assistant.batch.output import SUFFIXES, write_reports
@@ -40,6 +41,8 @@ def run_batch(
 
     parts = _parts(only)
     _check_paths(file, out)
+    if ray:
+        check_address(ray)
     total = sum(1 for _ in entries())  # A file that cannot be read is refused before models load.
     if not total:
         raise PostcheckError(f"{file} holds no posts.")
@@ -56,9 +59,9 @@ def run_batch(
             services.library.fill()
             pending = itertools.islice(entries(), done, None)
             if ray:
-                from assistant.batch.cluster import check_on_cluster
-
-                reports = check_on_cluster(services, pending, parts, style, ray, workers)
+                reports = check_on_cluster(
+                    services, pending, total - done, parts, style, ray, workers
+                )
             else:
                 reports = check_queue(services, pending, parts, style=style)
             _record(journal, itertools.islice(entries(), done, None), reports, done, total)
