@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from assistant.report import ALL_PARTS, Post, Report, ReportPart
 from assistant.toolbox import LABELS, Toolbox
@@ -15,7 +15,6 @@ from tools.misinfocorrect.record import ReplyRequest, Style
 if TYPE_CHECKING:
     from tools.pictures.inspector import Reading
 
-LONG_POST = 300  # Characters. A longer post is framed on its main claim.
 log = logging.getLogger("postcheck.assistant")
 
 
@@ -111,8 +110,12 @@ class Checker:
             )
 
     def _frame(self, jobs: Sequence[Job]) -> None:
-        texts = [_framed_text(job.report) for job in jobs]
-        found: list[Any] = self.toolbox.call("predict_reactions", texts=texts)
+        claims = [job.report.main_claim for job in jobs]
+        found = self.toolbox.call(
+            "predict_reactions",
+            texts=[job.report.text for job in jobs],
+            main_claims=[claim.text if claim else None for claim in claims],
+        )
         for job, frames in zip(jobs, found, strict=True):
             job.report.frames = frames
 
@@ -163,8 +166,3 @@ def explain_failure(work: str, error: Exception) -> str:
         return str(error)
     log.error("%s failed.", work, exc_info=error)
     return f"{work} failed ({type(error).__name__})."
-
-
-def _framed_text(report: Report) -> str:
-    claim = report.main_claim
-    return claim.text if claim and len(report.text) > LONG_POST else report.text

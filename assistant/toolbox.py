@@ -87,9 +87,11 @@ def find_fact_checks(
     return toolbox.services.verdicts.assess(posts, toolbox.owner, excluded_urls, extra_checks)
 
 
-def predict_reactions(toolbox: Toolbox, texts: list[str]) -> list[Frames | None]:
+def predict_reactions(
+    toolbox: Toolbox, texts: list[str], main_claims: list[str | None]
+) -> list[Frames | None]:
     """Estimate what each text implies, and how its readers may feel, act and share."""
-    return toolbox.services.reactions.predict(texts)
+    return toolbox.services.reactions.predict(texts, main_claims)
 
 
 def inspect_image(
