@@ -28,7 +28,8 @@ TIME_ONE_POST = """async (text) => {
   };
   document.querySelector("#composer textarea").value = text;
   document.querySelector("#send").click();
-  return [await when(".answer"), await when(".answer .parts > *"), await when("body:not([data-busy])")];
+  const [progress, verdict] = [await when(".answer"), await when(".answer .parts > *")];
+  return [progress, verdict, await when("body:not([data-busy])")];
 }"""
 
 

@@ -14,6 +14,7 @@ from models.lazy import lazy
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
     from assistant.conversation.store import Store
+    from assistant.web.queue_run import QueueRun
 
 KEPT_WARNINGS = 12
 # Every user sees these two loggers' notices. Other loggers may name a user's link.
@@ -57,6 +58,7 @@ class Background:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.notices = Notices()
+        self.queues: dict[str, QueueRun] = {}  # Each user's latest.
         self.started = threading.Event()  # The starter set has been loaded, or has failed to.
         self._stop = threading.Event()
 

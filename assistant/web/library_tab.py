@@ -1,21 +1,12 @@
 """The Library tab: its size, and syncing and importing."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import gradio as gr
 
 from assistant.web.background import Background, explain
-from assistant.web.rendering import render
+from assistant.web.rendering import Outcome, render
 from assistant.web.widgets import QUIET, Upload, sent, widget
-
-
-@dataclass(frozen=True)
-class Outcome:
-    line: str
-    problems: Sequence[str] = ()
-    failed: bool = False
-    running: bool = False
 
 
 class LibraryTab:

@@ -5,6 +5,7 @@ import gradio as gr
 from assistant.web.background import Background
 from assistant.web.chat_tab import ChatTab
 from assistant.web.library_tab import LibraryTab
+from assistant.web.queue_tab import QueueTab
 from assistant.web.rendering import render
 from assistant.web.settings_tab import OnlineSwitch, SettingsTab
 from assistant.web.widgets import widget
@@ -27,11 +28,13 @@ def build_page(background: Background, signed_in: bool) -> gr.Blocks:
                         widget("banner", script="status")
                         chat = ChatTab(background, conversations)
                         online = OnlineSwitch(background, signed_in)
+                    with gr.Tab("Queue", elem_id="queue-tab", render_children=True):
+                        queue = QueueTab(background)
                     with gr.Tab("Library", elem_id="library-tab", render_children=True):
                         library = LibraryTab(background)
                     with gr.Tab("Settings", elem_id="settings-tab", render_children=True):
                         settings = SettingsTab(background, signed_in, chat)
-        for tab in (chat, online, library, settings):
+        for tab in (chat, online, queue, library, settings):
             tab.connect(page)
     page.queue(max_size=WAITING_EVENTS, api_open=False)
     # Gradio looks for events every millisecond, which would keep an idle laptop's fan on.

@@ -1,14 +1,26 @@
 """Fills the page's HTML templates. Every value is escaped, so a post's markup stays text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from assistant.answer.parts import Part, web_link
+from assistant.answer.parts import Part
+from assistant.answer.verdicts import day
 from assistant.web.access import STATIC
 
 STATIC_FOLDER = Path(__file__).parent / "static"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a sync, an import or an upload went."""
+
+    line: str
+    problems: Sequence[str] = ()
+    failed: bool = False
+    running: bool = False
 
 
 def marked_pieces(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
@@ -39,9 +51,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(static=STATIC, marked_pieces=marked_pieces, in_page_order=in_page_order)
-_templates.filters.update(
-    web_link=web_link, thousands="{:,}".format, day="{0.day} {0:%b %Y}".format
-)
+_templates.filters.update(thousands="{:,}".format, day=day)
 
 
 def render(template: str, /, **values: object) -> str:

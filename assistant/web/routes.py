@@ -2,13 +2,17 @@
 
 import io
 import tempfile
+from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Request, Response
+from pydantic import NonNegativeInt
 
+from assistant.batch.output import write_reports
 from assistant.web.background import Background
+from assistant.web.queue_run import QueueRun
 from assistant.web.rendering import render
 from models.errors import PostcheckError
 from tools.misinfocorrect.length import length
@@ -57,10 +61,32 @@ def page_routes(background: Background) -> APIRouter:
 
     @router.get("/library.{format}")
     def library(request: Request, format: Table) -> Response:
-        return written_file(
+        return _written(
             f"postcheck-library.{format}",
             lambda path: services.library.export_file(path, request.state.owner),
         )
+
+    def queue_of(request: Request) -> QueueRun:
+        if run := background.queues.get(request.state.owner):
+            return run
+        raise HTTPException(404, "You have no queue.")
+
+    @router.get("/queue.{format}")
+    def queue(request: Request, format: Table) -> Response:
+        reports = list(queue_of(request).reports)
+        return _written(f"postcheck-queue.{format}", lambda path: write_reports(path, reports))
+
+    @router.get("/queue/{place}")
+    def queued_post(request: Request, place: NonNegativeInt) -> dict[str, str | None]:
+        """The post as it came, for the page to send to the chat."""
+        entries = queue_of(request).entries
+        if place >= len(entries):
+            raise HTTPException(404, "There is no such post.")
+        post = entries[place].post()
+        return {
+            "text": post.text,
+            "picture": b64encode(post.image).decode() if post.image else None,
+        }
 
     @router.post("/length")
     def draft_length(
@@ -71,7 +97,7 @@ def page_routes(background: Background) -> APIRouter:
     return router
 
 
-def written_file(name: str, write: Callable[[Path], object]) -> Response:
+def _written(name: str, write: Callable[[Path], object]) -> Response:
     with tempfile.TemporaryDirectory() as folder:
         write(path := Path(folder, name))
         return _attachment(name, path.read_bytes())

@@ -64,6 +64,7 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
     from fastapi.staticfiles import StaticFiles
     from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+    from assistant.api import add_api
     from assistant.web.access import API_PREFIX, STATIC, Gate
     from assistant.web.mounting import NO_TELEMETRY, mount_page
     from assistant.web.page import build_page
@@ -82,6 +83,7 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
     app.add_middleware(Gate, accounts=accounts)
     app.include_router(sign_in_routes(accounts))
     app.include_router(page_routes(background))
+    add_api(app, background.services, lambda: background.assistant)
     app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
     mount_page(app, build_page(background, accounts.required))
     return app

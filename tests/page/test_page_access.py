@@ -9,6 +9,7 @@ import subprocess
 import sys
 import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -16,6 +17,7 @@ from page_kit import running
 from PIL import Image
 from pydantic import SecretStr
 
+from assistant.batch.entry import Entry
 from assistant.conversation.events import Answer
 from assistant.conversation.record import Exchange, State
 from assistant.settings import Settings
@@ -167,6 +169,10 @@ def test_two_users_never_see_each_others_conversations_or_pictures(shared, backg
     fire(ben, "settings", "clear", None)
     assert "secret" in fire(ana, "chat", "select", {"conversation": "c1"})
     for path in ("/page/pictures/p1", "/page/conversations/c1.md"):
+        assert (ana.get(path).status_code, ben.get(path).status_code) == (200, 404)
+
+    background.queues["ana"] = SimpleNamespace(entries=[Entry("1", "Ana's post")], reports=[])
+    for path in ("/page/queue/0", "/page/queue.csv"):
         assert (ana.get(path).status_code, ben.get(path).status_code) == (200, 404)
 
     join(ana, "chat", "select", {"conversation": "c1"}, "anas-session")

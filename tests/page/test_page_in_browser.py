@@ -290,6 +290,32 @@ def test_the_library_tab_imports_and_syncs(page, tmp_path):
     expect(outcome).to_contain_text("fullfact.org")  # The mirror is empty, so each source is named.
 
 
+def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, tmp_path):
+    true = "The sweetener xylitol, found in sugar-free gum, can poison dogs."
+    reworded = "If you enter your PIN in reverse at an ATM, it alerts the police."
+    page.get_by_role("tab", name="Queue").click()
+    results, groups = page.locator("#queue-results"), page.locator(".groups summary")
+    page.get_by_label("Posts", exact=True).fill("a post\n" * 1001)
+    page.get_by_role("button", name="Check posts").click()
+    expect(results).to_contain_text("1,000 posts at a time")
+
+    (table := tmp_path / "reported.csv").write_text(f"ID;Message\n7;{true}\n8;{reworded}\n")
+    choose(page, "Upload files", table, screenshot(tmp_path / "shot.png", PIN))
+    expect(results).to_contain_text("3 posts checked", timeout=PATIENCE)
+    expect(groups.locator(".rating")).to_have_text(["False", "Supported"])
+    expect(groups.first).to_contain_text("2 posts")
+    expect(results.locator(".chart li")).to_have_count(2)
+    with page.expect_download() as download:
+        page.get_by_label("Export as csv").click()
+    assert Path(download.value.path()).read_text("utf-8").count(",false,") == 2
+
+    groups.first.click()
+    page.locator(".queued", has_text="shot.png").get_by_text("Open in chat").click()
+    expect(page.locator(".message")).to_be_visible()
+    expect(answer(page).locator("[data-verdict=false]")).to_be_visible()
+    expect_drawn(page.locator(".message img"))
+
+
 def test_signing_in_and_choosing_settings_on_a_phone(browser, background):
     with running(background, Accounts(SecretStr("ana:correct horse"), None)) as address:
         page = browser.new_page(viewport={"width": 360, "height": 700}, color_scheme="dark")

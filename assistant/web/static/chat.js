@@ -112,6 +112,12 @@ export function start({ element, props, trigger, watch }) {
   for (const gesture of ["wheel", "touchmove"]) {
     scroller.addEventListener(gesture, () => (following = false), { passive: true });
   }
+  addEventListener("postcheck:check", ({ detail: post }) => {
+    if (isBusy()) return composer.set(post);
+    history.pushState(null, "", location.pathname);
+    draw({ conversation: "", blocks: [], busy: false });
+    send(post);
+  });
   addEventListener("hashchange", open);
   addEventListener("postcheck:failed", () => fail("That did not go through. Check that Postcheck is running, or reload the page."));
   watch("value", () => props.value && draw(props.value));

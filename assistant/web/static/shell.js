@@ -40,3 +40,8 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape") setDrawer(false);
 });
+
+// A file dropped beside its target would otherwise replace the page.
+for (const type of ["dragover", "drop"]) {
+  document.addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}

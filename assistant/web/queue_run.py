@@ -1,0 +1,61 @@
+"""One user's queue, checked on a thread of its own and kept in memory until it is replaced."""
+
+import threading
+from collections.abc import Collection, Iterable
+from itertools import takewhile
+
+from assistant.batch.entry import Entry
+from assistant.batch.runner import check_queue
+from assistant.report import Report, ReportPart
+from assistant.web.background import Background, explain
+from models.errors import PostcheckError
+
+MOST_POSTS = 1000
+MOST_PICTURE_BYTES = 100 * 1024 * 1024  # Once unzipped.
+FOR_MORE = "For more, use “postcheck batch FILE --out FILE”."
+
+
+def held_in_memory(entries: Iterable[Entry]) -> list[Entry]:
+    held: list[Entry] = []
+    picture_bytes = 0
+    for entry in entries:
+        held.append(entry.loaded())
+        picture_bytes += len(held[-1].post().image or b"")
+        if len(held) > MOST_POSTS:
+            raise PostcheckError(f"The page takes {MOST_POSTS:,} posts at a time. {FOR_MORE}")
+        if picture_bytes > MOST_PICTURE_BYTES:
+            raise PostcheckError(f"The page takes 100 MB of pictures at a time. {FOR_MORE}")
+    if not held:
+        raise PostcheckError("I found no post in that.")
+    return held
+
+
+class QueueRun:
+    def __init__(
+        self,
+        background: Background,
+        owner: str,
+        entries: list[Entry],
+        parts: Collection[ReportPart],
+    ) -> None:
+        self.entries = entries
+        self.reports: list[Report] = []  # In the order of `entries`.
+        self.problem: str | None = None
+        self.library_was_filling = False
+        self.stopped = False
+        self.finished = threading.Event()
+        threading.Thread(target=self._run, args=[background, owner, parts], daemon=True).start()
+
+    def _run(self, background: Background, owner: str, parts: Collection[ReportPart]) -> None:
+        wanted = takewhile(lambda _: not self.stopped, self.entries)
+        try:
+            background.started.wait()
+            self.library_was_filling = not background.services.library.status().filled
+            style = background.store.preferences(owner).style
+            with background.notices.awaiting_models():
+                for report in check_queue(background.services, wanted, parts, owner, style):
+                    self.reports.append(report)
+        except Exception as error:
+            self.problem = explain("Checking the queue", error)
+        finally:
+            self.finished.set()

@@ -1,0 +1,100 @@
+"""The Queue tab: many posts in, and out come their claims, with the most urgent first."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import gradio as gr
+from pydantic import BaseModel
+
+from assistant.answer.verdicts import VERDICT_WORDS, source_card
+from assistant.batch.entry import Entry
+from assistant.batch.grouping import VERDICT_ORDER, group
+from assistant.batch.sources import pasted_posts, read_posts
+from assistant.report import ALL_PARTS
+from assistant.web.background import Background
+from assistant.web.queue_run import MOST_POSTS, QueueRun, held_in_memory
+from assistant.web.rendering import Outcome, render
+from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
+from models.errors import PostcheckError
+
+CHARTED_CLAIMS = 8
+REDRAW_SECONDS = 1
+
+
+class Submission(BaseModel):
+    text: str = ""
+    files: list[Upload] = []
+    replies: bool = True
+
+    def entries(self) -> Iterator[Entry]:
+        yield from pasted_posts(self.text)
+        for upload in self.files:
+            with upload.as_file() as path:
+                yield from (entry.loaded() for entry in read_posts(path))
+
+
+class QueueTab:
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        with gr.Column(elem_classes="sheet"):
+            self._form = widget("queue-form", render("queue_form", most=MOST_POSTS), "queue_form")
+            self._results = widget("queue-results", script="queue_results")
+
+    def connect(self, page: gr.Blocks) -> None:
+        page.load(self._follow, None, self._results, **QUIET)
+        self._form.submit(self._start, None, self._results, **QUIET)
+        self._results.stop(self._stop, **QUIET)
+        self._results.clear(self._clear, None, self._results, **QUIET)
+
+    def _start(self, event: gr.EventData, request: gr.Request) -> Iterator[str]:
+        submission, owner = sent(event, Submission), owner_of(request)
+        try:
+            entries = held_in_memory(submission.entries())
+        except PostcheckError as error:
+            yield render("outcome", outcome=Outcome(str(error), failed=True))
+            return
+        parts = [part for part in ALL_PARTS if part != "reply" or submission.replies]
+        self._stop(request)
+        self._background.queues[owner] = QueueRun(self._background, owner, entries, parts)
+        yield from self._follow(request)
+
+    def _follow(self, request: gr.Request) -> Iterator[str]:
+        queues, owner = self._background.queues, owner_of(request)
+        run = queues.get(owner)
+        while run and queues.get(owner) is run:
+            running = not run.finished.is_set()
+            yield _results(run, running)
+            if not running:
+                return
+            run.finished.wait(REDRAW_SECONDS)
+        yield gr.skip()
+
+    def _stop(self, request: gr.Request) -> None:
+        if run := self._background.queues.get(owner_of(request)):
+            run.stopped = True
+
+    def _clear(self, request: gr.Request) -> str:
+        self._stop(request)
+        self._background.queues.pop(owner_of(request), None)
+        return ""
+
+
+def _results(run: QueueRun, running: bool) -> str:
+    reports = list(run.reports)
+    groups = group(reports)
+    claims = [each for each in groups if each.verdict not in (None, "no_claim")]
+    counts = Counter(report.verdict for report in reports)
+    # Rows may share an id, so a post is known by its place.
+    places = {id(report): place for place, report in enumerate(reports)}
+    return render(
+        "queue_results",
+        run=run,
+        running=running,
+        checked=len(reports),
+        groups=groups,
+        counts={verdict: counts[verdict] for verdict in VERDICT_ORDER if counts[verdict]},
+        charted=sorted(claims, key=lambda each: -len(each.reports))[:CHARTED_CLAIMS],
+        place_of=lambda report: places[id(report)],
+        verdict_words=VERDICT_WORDS,
+        source_card=source_card,
+    )
