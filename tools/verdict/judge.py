@@ -42,7 +42,7 @@ class Judge:
             BACKBONE,
             "classifier",
             self._precision,
-            *([ADAPTER] if ADAPTER.exists() else []),
+            ADAPTER,
             # One pair at a time: int8 scales are set per batch, and posts must not sway each other.
             load=lambda folder: TextNetwork(folder, PAIR_TOKENS, batch_tokens=1),
         )
