@@ -45,9 +45,8 @@ def search(
             hits = []
             for number, (check, rows) in candidates.items():
                 cosine = min(float((rows @ vector).max()), 1.0)
-                score = (1 - KEYWORD_WEIGHT) * cosine + KEYWORD_WEIGHT * scores.get(
-                    number, 0
-                ) / best
+                share = scores.get(number, 0) / best
+                score = (1 - KEYWORD_WEIGHT) * cosine + KEYWORD_WEIGHT * share
                 hits.append(Hit(check=check, similarity=cosine, score=score))
             hits.sort(key=lambda hit: (-hit.score, hit.check.id))
             found = hits[:limit] if query.strip() else []
