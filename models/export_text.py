@@ -1,8 +1,9 @@
 """Converter for `load_converted`: writes a sentence embedder or a classifier as ONNX.
 
-python -m models.export_text OUT MODEL embedder|classifier float32|int8 [ADAPTER]
+python -m models.export_text OUT MODEL embedder|classifier float32|mixed [ADAPTER]
 """
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from transformers import AutoTokenizer
 
 from models.adapters import merge_adapter
 from models.classifier import load_classifier
+
+FEED_FORWARD_OUTPUT = re.compile(r"layer\.\d+/output/dense/")
 
 
 class _Embedding(torch.nn.Module):
@@ -64,14 +67,16 @@ def export(out: Path, name: str, role: str, precision: str, adapter: str | None 
     graph = onnx.load(file)
     graph.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
     onnx.save(graph, file)
-    if precision == "int8":
-        # Seven-bit weights cannot saturate on processors without VNNI.
+    if precision == "mixed":
+        # The feed-forward output reads a few huge activations: in int8 it cost the judge 12 points.
+        fragile = [node.name for node in graph.graph.node if FEED_FORWARD_OUTPUT.search(node.name)]
         quantize_dynamic(
             file,
             file,
-            op_types_to_quantize=["MatMul", "Gather"],
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=fragile,
             per_channel=True,
-            reduce_range=True,
+            reduce_range=True,  # Seven-bit weights cannot saturate on processors without VNNI.
             weight_type=QuantType.QInt8,
         )
 

@@ -30,7 +30,7 @@ def statement(check: FactCheck) -> str:
 
 
 class Judge:
-    def __init__(self, cache: Path, precision: str = "int8") -> None:
+    def __init__(self, cache: Path, precision: str = "mixed") -> None:
         self._cache = cache
         self._precision = precision
 
