@@ -48,6 +48,7 @@ class ChatTab:
         self._conversations = conversations
         self._chat = widget("chat", render("chat"), "chat")
         self.outputs = [self._chat, conversations]
+        self.on_return = self._chat.focus  # The user is back from another window.
         # The turn that each browser tab is waiting for.
         self._turns: WeakValueDictionary[str, LiveTurn] = WeakValueDictionary()
 

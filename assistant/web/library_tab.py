@@ -29,7 +29,7 @@ class LibraryTab:
     def _sync(self) -> Iterator[str]:
         def sync() -> Outcome:
             result = self._background.services.library.sync()
-            return Outcome(result.line, result.failures, failed=not result.reached)
+            return Outcome(result.line, result.failures)
 
         yield from self._report("Syncing", sync)
 

@@ -27,7 +27,7 @@ def build_page(background: Background, signed_in: bool) -> gr.Blocks:
                     with gr.Tab("Chat", id="chat", elem_id="chat-tab"):
                         widget("banner", script="status")
                         chat = ChatTab(background, conversations)
-                        online = OnlineSwitch(background, signed_in)
+                        online = OnlineSwitch(background, signed_in, chat)
                     with gr.Tab("Queue", elem_id="queue-tab", render_children=True):
                         queue = QueueTab(background)
                     with gr.Tab("Library", elem_id="library-tab", render_children=True):

@@ -19,15 +19,18 @@ class Choices(BaseModel):
 
 
 class OnlineSwitch:
-    def __init__(self, background: Background, signed_in: bool) -> None:
+    def __init__(self, background: Background, signed_in: bool, chat: ChatTab) -> None:
         self._background = background
+        self._chat = chat
         self._signed_in = signed_in
         with gr.Row(elem_id="privacy"):
             self._switch = gr.Checkbox(label="Online look-up", container=False, elem_id="online")
             self._disclosure = widget("disclosure")
 
     def connect(self, page: gr.Blocks) -> None:
-        page.load(self._show, None, [self._switch, self._disclosure], **QUIET)
+        # Another window may have moved the switch, and this one must not go on showing "off".
+        moments = [page.load, self._chat.on_return]
+        gr.on(moments, self._show, None, [self._switch, self._disclosure], **QUIET)
         # One at a time and in order, so that the last position is the one that is kept.
         self._switch.input(self._set, self._switch, None, **QUIET | {"concurrency_limit": 1})
 

@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from pydantic import SecretStr
 from skimage import data
 
+from assistant.conversation.record import Preferences
 from assistant.settings import Settings
 from assistant.web.access import is_loopback
 from assistant.web.accounts import Accounts
@@ -50,7 +51,7 @@ def background(services, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
@@ -262,14 +263,13 @@ def test_a_link_is_read_only_once_the_switch_is_on(page, background):
     expect(page.locator(".disclosure p")).to_contain_text("Wikipedia")
     expect(say(page, "https://news.example/atm").locator(".source")).to_have_count(0)
 
-    def flip(on):
-        switch.set_checked(on)
-        while background.store.preferences("local").online != on:
-            page.wait_for_timeout(50)
-
-    flip(True)
+    with page.expect_response("**/queue/data*") as saving:
+        switch.check()
+    saving.value.finished()
     expect(say(page, "https://news.example/atm").locator("[data-verdict=false]")).to_be_visible()
-    flip(False)
+    background.store.set_preferences("local", Preferences())  # As another window would.
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(switch).not_to_be_checked()
 
 
 def test_the_library_tab_imports_and_syncs(page, tmp_path):

@@ -2,10 +2,11 @@
 
 import { onActions } from "./controls.js";
 
+const cardOf = (button) => button.closest(":has(.copyable)");
 const textOf = (card) => card.querySelector(".copyable").innerText.trimEnd();
 
 export function enableCards(transcript) {
-  onActions(transcript, { copy, save });
+  onActions(transcript, { copy, edit, save });
   transcript.addEventListener("input", ({ target }) => {
     const card = target.closest(".draft");
     card.dataset.edited = "";
@@ -19,8 +20,14 @@ export function editedDraft(transcript) {
   return card && "edited" in card.dataset ? textOf(card) : null;
 }
 
-async function copy(button) {
-  const card = button.closest(".card");
+function edit(button) {
+  const text = cardOf(button).querySelector(".copyable");
+  text.focus();
+  getSelection().collapse(text, text.childNodes.length);
+}
+
+export async function copy(button) {
+  const card = cardOf(button);
   try {
     await navigator.clipboard.writeText(textOf(card));
   } catch {
@@ -34,7 +41,7 @@ async function copy(button) {
 }
 
 function save(button) {
-  const card = button.closest(".card");
+  const card = cardOf(button);
   const href = URL.createObjectURL(new Blob([`${textOf(card)}\n`]));
   Object.assign(document.createElement("a"), { href, download: card.dataset.name }).click();
   URL.revokeObjectURL(href);

@@ -4,6 +4,7 @@ import { editedDraft, enableCards } from "./cards.js";
 import { Composer, preview } from "./composer.js";
 import { asUpload, onActions } from "./controls.js";
 import { currentConversation, markCurrent } from "./conversations.js";
+import { showTab } from "./shell.js";
 
 const isBusy = () => document.body.hasAttribute("data-busy");
 const setBusy = (busy) => document.body.toggleAttribute("data-busy", busy);
@@ -118,6 +119,12 @@ export function start({ element, props, trigger, watch }) {
     draw({ conversation: "", blocks: [], busy: false });
     send(post);
   });
+  document.addEventListener("click", ({ target }) => {
+    if (target.id !== "skip") return;
+    showTab("Chat");
+    requestAnimationFrame(() => composer.focus());
+  });
+  addEventListener("focus", () => trigger("focus"));
   addEventListener("hashchange", open);
   addEventListener("postcheck:failed", () => fail("That did not go through. Check that Postcheck is running, or reload the page."));
   watch("value", () => props.value && draw(props.value));

@@ -1,5 +1,6 @@
 // The Queue tab's results: stopping, clearing, and opening a post in the chat.
 
+import { copy } from "./cards.js";
 import { onActions } from "./controls.js";
 import { showTab } from "./shell.js";
 
@@ -16,7 +17,7 @@ export function start({ element, trigger, watch }) {
     for (const group of groups) group.open = opened.has(group.dataset.first);
   });
 
-  onActions(element, { stop: () => trigger("stop"), clear: () => trigger("clear"), open });
+  onActions(element, { stop: () => trigger("stop"), clear: () => trigger("clear"), open, copy });
 }
 
 async function open(button) {
