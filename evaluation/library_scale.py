@@ -63,7 +63,7 @@ def grow(filled: Path, grown: Path, embedder: Embedder) -> None:
         for number in range(start, min(start + 10_000, GROWN_SIZE)):
             (one, near), (other, far) = random.Random(number).sample(real, 2)
             check = new_check(spliced(one.claim, other.claim), f"https://grown.example/{number}")
-            drift = unit(noise.standard_normal(near.shape[1], np.float32))
+            drift = unit(noise.standard_normal((1, near.shape[1]), np.float32))
             batch.append((check, unit(near[:1] + far[:1] + drift / 2)))
         records.put(check for check, _ in batch)
         vectors.keep(batch)
