@@ -10,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.transport_security import TransportSecuritySettings
 from mcp_types import ToolAnnotations
 from pydantic import Field
+from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
 from assistant.api_calls import (
@@ -108,8 +109,11 @@ async def answer_over_http(
         max_request_body_size=sys.maxsize,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    async with server.session_manager.run():
-        await server.session_manager.handle_request(scope, receive, send)
+    try:
+        async with server.session_manager.run():
+            await server.session_manager.handle_request(scope, receive, send)
+    except* HTTPException as wrapped:  # The gate's 413, which the SDK's task group would hide.
+        raise wrapped.exceptions[0] from None
 
 
 def serve_on_standard_input(settings: Settings) -> None:

@@ -7,6 +7,7 @@ import logging
 import math
 import os
 import socket
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from typing import Any
 from filelock import FileLock
 
 from assistant.batch.entry import Entry
-from assistant.batch.runner import BATCH, check_queue
+from assistant.batch.runner import BATCH, check_queue, warm_up
 from assistant.report import Report, ReportPart
 from assistant.settings import Settings
 from assistant.wiring import Services
@@ -70,6 +71,7 @@ class Worker:
                 f"{order.library_size:,} fact-checks. Every machine must reach "
                 f"{order.chroma_server or order.home}."
             )
+        warm_up(self._services, order.parts)
 
     def __call__(self, block: Any) -> Any:
         import pyarrow
@@ -132,18 +134,20 @@ def check_on_cluster(
 @contextlib.contextmanager
 def _connected(address: str) -> Iterator[Any]:
     os.environ.update(RAY_SWITCHES)
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Real failures come as exceptions.
     try:
         import ray
         import ray.data
     except ImportError as error:
         raise PostcheckError("--ray needs the `ray` extra: install postcheck[ray].") from error
     logging.getLogger("ray.data").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "`ray_remote_args`")  # Nothing else sets max_task_retries.
     try:
         # Ray puts the working folder first on its workers' import path, where a user's own
         # models/ or tools/ would take the place of Postcheck's.
         with contextlib.chdir(CODE_FOLDER):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, RuntimeError, ValueError) as error:
+    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise PostcheckError(f"Could not join the Ray cluster at {address}: {error}") from error
     try:
         yield ray

@@ -3,8 +3,9 @@
 import itertools
 import logging
 import sys
+import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,8 +15,9 @@ from assistant.batch.cluster import check_address, check_on_cluster
 from assistant.batch.entry import Entry
 from assistant.batch.journal import Journal
 from assistant.batch.output import SUFFIXES, write_reports
-from assistant.batch.runner import check_queue
+from assistant.batch.runner import check_queue, warm_up
 from assistant.batch.sources import read_posts
+from assistant.batch.spool import Spool
 from assistant.report import ALL_PARTS, Report, ReportPart
 from assistant.settings import Settings
 from assistant.wiring import Services
@@ -36,37 +38,33 @@ def run_batch(
     ray: str | None = None,
     workers: int | None = None,
 ) -> None:
-    def entries() -> Iterator[Entry]:
-        return read_posts(file, column, own_files=True)
-
     parts = _parts(only)
     _check_paths(file, out)
     if ray:
         check_address(ray)
-    total = sum(1 for _ in entries())  # A file that cannot be read is refused before models load.
-    if not total:
-        raise PostcheckError(f"{file} holds no posts.")
-    if total > SHEET_ROWS and out.suffix.lower() == ".xlsx":
-        raise PostcheckError(f"{total:,} posts do not fit in a sheet. Write .csv or .jsonl.")
-
     journal = Journal(out, f"{parts} {style}")
-    with journal.held():
-        done = journal.resume(entries())
-        if done:
-            log.info("Resuming: %s of %s posts are done.", f"{done:,}", f"{total:,}")
-        if done < total:
-            services = Services(Settings())
-            services.library.fill()
-            pending = itertools.islice(entries(), done, None)
-            if ray:
-                reports = check_on_cluster(
-                    services, pending, total - done, parts, style, ray, workers
-                )
-            else:
-                reports = check_queue(services, pending, parts, style=style)
-            _record(journal, itertools.islice(entries(), done, None), reports, done, total)
-        write_reports(out, journal.reports())
-        _summarise(journal.reports(), out)
+    with tempfile.TemporaryFile() as scratch:
+        # Read to its end first, so that a bad file is refused before any model loads.
+        entries = Spool(scratch, read_posts(file, column, own_files=True))
+        if not (total := len(entries)):
+            raise PostcheckError(f"{file} holds no posts.")
+        if total > SHEET_ROWS and out.suffix.lower() == ".xlsx":
+            raise PostcheckError(f"{total:,} posts do not fit in a sheet. Write .csv or .jsonl.")
+        with journal.held():
+            if done := journal.resume(entries):
+                log.info("Resuming: %s of %s posts are done.", f"{done:,}", f"{total:,}")
+            if done < total:
+                services = Services(Settings())
+                services.library.fill()
+                rest, count = itertools.islice(entries, done, None), total - done
+                if ray:
+                    reports = check_on_cluster(services, rest, count, parts, style, ray, workers)
+                else:
+                    warm_up(services, parts)
+                    reports = check_queue(services, rest, parts, style=style)
+                _record(journal, itertools.islice(entries, done, None), reports, done, total)
+            write_reports(out, journal.reports())
+            _summarise(journal.reports(), out)
 
 
 def _parts(only: str | None) -> list[ReportPart]:
@@ -80,7 +78,7 @@ def _check_paths(file: Path, out: Path) -> None:
     if not file.exists():
         raise PostcheckError(f"There is no file or folder named {file}.")
     if not (file.is_file() or file.is_dir()):
-        raise PostcheckError(f"{file} must be a saved file or a folder, so that a run can resume.")
+        raise PostcheckError(f"{file} must be a saved file or a folder.")
     if out.suffix.lower() not in SUFFIXES or out.is_dir():
         raise PostcheckError(f"--out must name a file that ends in one of: {', '.join(SUFFIXES)}.")
     if out.exists() and out.samefile(file):

@@ -5,7 +5,7 @@ Each line is a digest of the post and the run's options, a space, and the report
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -24,20 +24,27 @@ class Journal:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """For one run at a time. The journal is removed when the run ends well."""
+        """For one run at a time. A run that ends well, or did nothing, leaves no journal."""
         lock = FileLock(f"{self.path}.lock", blocking=False)
         try:
             with lock:
                 self.path.touch()
-                yield
-                self.path.unlink()
-            Path(lock.lock_file).unlink(missing_ok=True)
+                try:
+                    yield
+                    self.path.unlink()
+                finally:
+                    if self.path.exists() and not self.path.stat().st_size:
+                        self.path.unlink()
         except Timeout as error:
             raise PostcheckError(f"Another run is writing {self.path.stem}.") from error
         except OSError as error:
             raise PostcheckError(
                 f"Cannot write {self.path.with_suffix('')}: {error.strerror}."
             ) from error
+        finally:
+            if not self.path.exists():
+                with suppress(OSError):
+                    Path(lock.lock_file).unlink()
 
     def resume(self, entries: Iterable[Entry]) -> int:
         """How many of the first entries are done. What follows a changed or torn line is cut."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from assistant.batch.entry import Entry
 from assistant.report import ALL_PARTS, Report, ReportPart
 from assistant.wiring import Services
+from models.errors import PostcheckError
 from tools.misinfocorrect.record import Style
 
 BATCH = 16
@@ -19,17 +20,24 @@ def check_queue(
     style: Style = "friend",
 ) -> Iterator[Report]:
     """One report for each entry, in order. A bad entry gets its own `error`."""
-    for batch in batches(entries):
-        yield from check_batch(services, batch, parts, owner, style)
+    for batch in _batches(entries):
+        yield from _check_batch(services, batch, parts, owner, style)
 
 
-def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def warm_up(services: Services, parts: Collection[ReportPart]) -> None:
+    """Load the models. Without the first one, every row of a long queue would fail alike."""
+    (report,) = check_queue(services, [Entry("warm-up", "Vaccines cause autism.")], parts)
+    if report.error and not (report.verdict or report.frames):
+        raise PostcheckError(report.error)
+
+
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     remaining = iter(entries)
     while batch := [entry.loaded() for entry in itertools.islice(remaining, BATCH)]:
         yield batch
 
 
-def check_batch(
+def _check_batch(
     services: Services,
     batch: Sequence[Entry],
     parts: Collection[ReportPart],

@@ -72,15 +72,25 @@ def _has_header(path: Path) -> bool:
 
 
 def _table(path: Path, column: str | None, own_files: bool) -> Iterator[Entry]:
-    text = column or "text"
-    columns = {"id": ID_NAMES, "image": IMAGE_NAMES, text: () if column else TEXT_NAMES}
+    text, aliases = (column, ()) if column else ("Text", TEXT_NAMES)
+    # Each name is also read on its own, to learn whether the table has several of them.
+    rivals = ("text", *aliases) if aliases else ()
+    columns = {"id": ID_NAMES, "image": IMAGE_NAMES, **dict.fromkeys(rivals, ()), text: aliases}
     for number, row in enumerate(read_table(path, columns, text), 1):
         if row.problem:
             yield Entry(str(number), problem=f"Line {row.line} was not read: {row.problem}.")
             continue
         id, post, image = row.cells["id"] or str(number), row.cells[text], row.cells["image"]
+        filled = [name for name in rivals if row.cells[name]]
+        if "text" not in filled and len({row.cells[name] for name in filled}) > 1:
+            raise BadTable(
+                f"In {path.name} the post could be in column "
+                f"{' or '.join(f'“{name}”' for name in filled)} (line {row.line}). Name the right "
+                f"one “text”{', or choose it with --column' if own_files else ''}."
+            )
         if not (post or image):
-            yield Entry(id, problem=f"Line {row.line} has no text.")
+            elsewhere = f" in the column that is read, only in “{filled[0]}”" if filled else ""
+            yield Entry(id, problem=f"Line {row.line} has no text{elsewhere}.")
         elif not image:
             yield Entry(id, post)
         elif not own_files:

@@ -49,7 +49,7 @@ def read_chat(lines: Iterable[str], files: Mapping[str, File]) -> Iterator[Entry
 def _messages(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], list[str]]]:
     header, body = None, []
     for line in lines:
-        line = line.rstrip("\r\n")
+        line = line.rstrip()
         if found := HEADER.match(line):
             if header:
                 yield header, body
