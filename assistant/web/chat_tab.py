@@ -48,7 +48,8 @@ class ChatTab:
         self._conversations = conversations
         self._chat = widget("chat", render("chat"), "chat")
         self.outputs = [self._chat, conversations]
-        self.on_return = self._chat.focus  # The user is back from another window.
+        # Raised after each answer, and when the user is back from another window.
+        self.on_return = self._chat.focus
         # The turn that each browser tab is waiting for.
         self._turns: WeakValueDictionary[str, LiveTurn] = WeakValueDictionary()
 

@@ -83,7 +83,7 @@ def _results(run: QueueRun, running: bool) -> str:
     reports = list(run.reports)
     groups = group(reports)
     claims = [each for each in groups if each.verdict not in (None, "no_claim")]
-    counts = Counter(report.verdict for report in reports)
+    counts: Counter[str | None] = Counter(report.verdict for report in reports)
     # Rows may share an id, so a post is known by its place.
     places = {id(report): place for place, report in enumerate(reports)}
     return render(

@@ -28,7 +28,7 @@ class OnlineSwitch:
             self._disclosure = widget("disclosure")
 
     def connect(self, page: gr.Blocks) -> None:
-        # Another window may have moved the switch, and this one must not go on showing "off".
+        # A message or another window may have moved the switch, which must never show it wrong.
         moments = [page.load, self._chat.on_return]
         gr.on(moments, self._show, None, [self._switch, self._disclosure], **QUIET)
         # One at a time and in order, so that the last position is the one that is kept.
@@ -61,8 +61,8 @@ class SettingsTab:
             self._sheet = widget("settings", script="settings")
 
     def connect(self, page: gr.Blocks) -> None:
-        page.load(self._show, None, self._sheet, **QUIET)
-        self._sheet.input(self._choose, None, None, **QUIET | {"concurrency_limit": 1})
+        gr.on([page.load, self._chat.on_return], self._show, None, self._sheet, **QUIET)
+        self._sheet.input(self._choose, None, self._sheet, **QUIET | {"concurrency_limit": 1})
         self._sheet.clear(self._delete_all, None, self._chat.outputs, **QUIET)
 
     def _show(self, request: gr.Request) -> str:
@@ -74,8 +74,9 @@ class SettingsTab:
             user=owner if self._signed_in else None,
         )
 
-    def _choose(self, event: gr.EventData, request: gr.Request) -> None:
+    def _choose(self, event: gr.EventData, request: gr.Request) -> str:
         _change(self._background, owner_of(request), **sent(event, Choices).model_dump())
+        return self._show(request)
 
     def _delete_all(self, request: gr.Request) -> list[Any]:
         store, owner = self._background.store, owner_of(request)

@@ -230,6 +230,18 @@ def test_stopping_and_trying_again(page, background, monkeypatch):
     expect(page.locator(".message")).to_have_count(1)
 
 
+def test_a_message_that_cannot_be_sent_stays_in_the_box(page):
+    page.route("**/page/status", lambda route: route.abort())
+    expect(page.locator("#banner")).to_contain_text("not answering")
+    say(page, PIN)
+    expect(page.locator("#refusal")).to_contain_text("did not go through")
+    page.unroute("**/page/status")
+    expect(page.locator("#banner")).not_to_contain_text("not answering")
+    page.keyboard.press("Enter")
+    expect(page.locator(".message")).to_have_text(PIN)
+    answer(page)
+
+
 def test_a_whole_conversation_contacts_no_outside_host(page, requested, tmp_path):
     hosts, listening = [], True
 

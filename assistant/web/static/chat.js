@@ -5,6 +5,9 @@ import { Composer, preview } from "./composer.js";
 import { asUpload, onActions } from "./controls.js";
 import { currentConversation, markCurrent } from "./conversations.js";
 import { showTab } from "./shell.js";
+import { isUnreachable } from "./status.js";
+
+const NOT_SENT = "That did not go through. Check that Postcheck is running, and send it again.";
 
 const isBusy = () => document.body.hasAttribute("data-busy");
 const setBusy = (busy) => document.body.toggleAttribute("data-busy", busy);
@@ -29,6 +32,7 @@ export function start({ element, props, trigger, watch }) {
     sending = message;
     following = true;
     composer.focus();
+    if (isUnreachable()) return fail(NOT_SENT);
     try {
       trigger("submit", {
         conversation: shown ?? currentConversation(),
@@ -80,7 +84,10 @@ export function start({ element, props, trigger, watch }) {
     markCurrent();
     setBusy(busy);
     if (answering ? following : conversation !== shown) scrollToLatest();
-    if (answering && !busy) announce();
+    if (answering && !busy) {
+      announce();
+      trigger("focus");
+    }
     if (!answering && conversation !== shown) composer.focus();
     shown = conversation;
   }
@@ -124,9 +131,9 @@ export function start({ element, props, trigger, watch }) {
     showTab("Chat");
     requestAnimationFrame(() => composer.focus());
   });
-  addEventListener("focus", () => trigger("focus"));
+  addEventListener("focus", () => isUnreachable() || trigger("focus"));
   addEventListener("hashchange", open);
-  addEventListener("postcheck:failed", () => fail("That did not go through. Check that Postcheck is running, or reload the page."));
+  addEventListener("postcheck:failed", () => fail(NOT_SENT));
   watch("value", () => props.value && draw(props.value));
   open();
 }

@@ -5,9 +5,13 @@ import { setTheme, showTab, theme } from "./shell.js";
 
 export function start({ element, trigger, watch }) {
   const field = (name) => element.querySelector(`[name=${name}]`);
-  const showTheme = () => field("theme") && (field("theme").value = theme());
-  watch("value", showTheme);
-  showTheme();
+  function showChoices() {
+    for (const menu of element.querySelectorAll("select")) {
+      menu.value = menu.name === "theme" ? theme() : menu.querySelector("[selected]").value;
+    }
+  }
+  watch("value", showChoices);
+  showChoices();
 
   element.addEventListener("change", ({ target }) => {
     if (target.name === "theme") setTheme(target.value);

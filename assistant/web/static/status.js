@@ -10,6 +10,8 @@ export function start({ element, props }) {
   show();
 }
 
+export const isUnreachable = () => latest.banner === UNREACHABLE;
+
 function show() {
   for (const [name, props] of widgets) props.value = latest[name]?.trim() ?? "";
 }
@@ -22,6 +24,7 @@ async function poll() {
       if (response.ok) latest = await response.json();
     } catch {
       latest = { ...latest, banner: UNREACHABLE };
+      dispatchEvent(new Event("postcheck:failed"));
     }
     show();
   }
