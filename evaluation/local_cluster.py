@@ -103,6 +103,7 @@ def ray_cluster(folder: Path, cores: int = 2) -> Iterator[Cluster]:
         options = [
             *("--head", "--block", "--disable-usage-stats", "--include-dashboard=false"),
             *("--node-ip-address=127.0.0.1", f"--port={port}", f"--temp-dir={home}"),
+            f"--ray-client-server-port={free_port()}",
             *(f"--num-cpus={cores}", "--num-gpus=0", f"--object-store-memory={200 * 2**20}"),
         ]
         with listening([SCRIPTS / "ray", "start", *options], port, folder, settings) as head:

@@ -1,12 +1,13 @@
 """Times queues and the API through the real commands, on a copy of POSTCHECK_HOME's library.
 
-    python -m evaluation.queues speed|scale|ray|clients CASES [options]
+    python -m evaluation.queues speed|sizing|scale|ray|clients CASES [options]
 
 Posts are the verdict cases, repeated as needed: Postcheck keeps no report from one to the next.
 """
 
 import itertools
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -28,6 +29,8 @@ from evaluation.queue_clients import load_server
 from training.examples import read_jsonl
 
 ALL = "verdict,frames,image,reply"
+MILLION_A_DAY = 1_000_000 / (24 * 3600)
+HEADROOM = 1.5  # For peaks, restarts and the cluster's own work.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -42,11 +45,15 @@ class Run:
     def checking_seconds(self) -> float:
         return self.seconds - self.starting_seconds
 
+    @property
+    def rate(self) -> float:
+        return len(self.reports) / self.checking_seconds
+
     def __str__(self) -> str:
         count = len(self.reports)
         return (
             f"{count} posts in {self.seconds:.1f} s, of which {self.starting_seconds:.1f} s to "
-            f"start; then {count / self.checking_seconds:.1f} a second. Peak {self.megabytes:.0f} "
+            f"start; then {self.rate:.1f} a second. Peak {self.megabytes:.0f} "
             f"MB. Drafts: {sum(bool(each.reply) for each in self.reports)}. "
             f"Errors: {sum(bool(each.error) for each in self.reports)}."
         )
@@ -57,6 +64,19 @@ def speed(cases: Path, posts: int = 300, only: str = ALL) -> None:
     """A day's queue, a third of it false."""
     with _workplace() as folder:
         print(_batch(folder, _queue(cases, posts), ["--only", only]))
+
+
+@app.command()
+def sizing(cases: Path, posts: int = 96) -> None:
+    """Projects this machine's rates to a million posts a day, as a Markdown table."""
+    print(f"| `--only` | Posts a second on {os.cpu_count()} cores | Memory | Such workers needed |")
+    print("|---|---|---|---|")
+    with _workplace() as folder:
+        for only in ("verdict", "verdict,frames", "verdict,frames,reply"):
+            run = _batch(folder, _queue(cases, posts), ["--only", only])
+            workers = math.ceil(HEADROOM * MILLION_A_DAY / run.rate)
+            print(f"| `{only}` | {run.rate:.1f} | {run.megabytes / 1000:.1f} GB | {workers} |")
+    print(f"\nThe last column is a projection, for text posts, with {HEADROOM} times the capacity.")
 
 
 @app.command()

@@ -5,11 +5,13 @@ It knows nothing about what the rows mean: callers name the columns that they wa
 
 import csv
 import datetime
+import functools
 import io
 import itertools
 import json
 import re
 import uuid
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -37,16 +39,23 @@ class Row:
     problem: str | None = None  # Why this row could not be read. The others still are.
 
 
-def read_text(path: Path) -> str:
+def read_lines(path: Path) -> Iterator[str]:
+    """With their endings. The whole file is in memory only while its encoding is found."""
     import ftfy
 
     try:
-        text, _ = ftfy.guess_bytes(path.read_bytes())
+        encoding = ftfy.guess_bytes(path.read_bytes())[1]
+        with path.open(encoding=encoding, newline="") as file:
+            yield file.readline().removeprefix("\ufeff")
+            yield from file
     except OSError as error:
         raise BadTable(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeError as error:
         raise BadTable(f"{path.name} is not readable text. Save it as UTF-8.") from error
-    return text.removeprefix("\ufeff")
+
+
+def read_text(path: Path) -> str:
+    return "".join(read_lines(path))
 
 
 def read_table(path: Path, columns: Columns, required: str) -> Iterator[Row]:
@@ -56,22 +65,31 @@ def read_table(path: Path, columns: Columns, required: str) -> Iterator[Row]:
         raise BadTable(f"{path.name} is in a format that Postcheck cannot read. Save it as xlsx.")
     if suffix in (".xlsx", ".xlsm"):
         return _read_xlsx(path, columns, required)
-    text = read_text(path)
-    if suffix in JSON_SUFFIXES or re.match(r'\s*\{\s*"', text):
-        return _read_json(path, text, columns, required)
-    return _read_csv(path, text, columns, required)
+    lines = read_lines(path)
+    top = list(itertools.islice(lines, HEADER_SEARCH_ROWS))
+    if suffix in JSON_SUFFIXES or re.match(r'\s*\{\s*"', "".join(top)):
+        may_be_one_value = suffix == ".json" or "".join(top).lstrip().startswith("[")
+        return _read_json(itertools.chain(top, lines), columns, may_be_one_value)
+    return _read_csv(path, top, lines, columns, required)
+
+
+@functools.lru_cache(maxsize=256)  # Every line of JSON Lines brings its names again.
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def _places(header: Sequence[str], columns: Columns) -> dict[str, int]:
-    def plain(name: str) -> str:
-        return re.sub(r"[\W_]+", "", name.casefold())
-
-    names = [plain(name) for name in header]
+    names = [_plain(name) for name in header]
     places = {}
     for wanted, aliases in columns.items():
-        if name := next((plain(n) for n in (wanted, *aliases) if plain(n) in names), None):
+        if name := next((n for n in map(_plain, (wanted, *aliases)) if n in names), None):
             places[wanted] = names.index(name)
     return places
+
+
+def _refuse_twins(path: Path, header: Sequence[str], place: int) -> None:
+    if [*map(_plain, header)].count(_plain(header[place])) > 1:
+        raise BadTable(f'{path.name} has two columns named "{header[place]}". Rename one of them.')
 
 
 def _no_header(path: Path, columns: Columns, required: str) -> BadTable:
@@ -95,22 +113,23 @@ def _row(line: int, values: Sequence[Any], places: Mapping[str, int], columns: C
     return Row(line, dict.fromkeys(columns, "") | found)
 
 
-def _read_json(path: Path, text: str, columns: Columns, required: str) -> Iterator[Row]:
+def _read_json(lines: Iterable[str], columns: Columns, may_be_one_value: bool) -> Iterator[Row]:
     def row(line: int, item: Any) -> Row:
         if not isinstance(item, dict):
             return Row(line, problem="it is not a JSON object")
         return _row(line, list(item.values()), _places(list(item), columns), columns)
 
-    if path.suffix.lower() == ".json" or text.lstrip().startswith("["):
+    if may_be_one_value:
+        lines = list(lines)
         try:
-            whole = json.loads(text)
+            whole = json.loads("".join(lines))
         except (ValueError, RecursionError):
             pass  # JSON Lines are often named .json.
         else:
             items = whole if isinstance(whole, list) else [whole]
             yield from itertools.starmap(row, enumerate(items, 1))
             return
-    for line, source in enumerate(io.StringIO(text, newline=None), 1):
+    for line, source in enumerate(lines, 1):
         if source.strip():
             try:
                 yield row(line, json.loads(source))
@@ -118,37 +137,51 @@ def _read_json(path: Path, text: str, columns: Columns, required: str) -> Iterat
                 yield Row(line, problem="it is not valid JSON")
 
 
-def _csv_rows(lines: list[str], delimiter: str, start: int) -> Iterator[tuple[int, Any]]:
-    """(line, cells), or (line, None) for a stray quote, which must not swallow the next rows."""
-    while start < len(lines):
-        rest = (lines[at] for at in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
-        first = start
+def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Any, str]]:
+    """(line, cells, its text). A stray quote gives no cells, and must not swallow the next rows."""
+    numbered = enumerate(lines, 1)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        while item := again.popleft() if again else next(numbered, None):
+            taken.append(item)
+            yield item[1]
+
+    while True:
         try:
-            for cells in reader:
-                yield start + 1, cells
-                start = first + reader.line_num
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
+            ):
+                yield taken[0][0], cells, taken[0][1]
+                taken.clear()
+            return
         except csv.Error:
-            start += 1
-            yield start, None
+            yield taken[0][0], None, taken[0][1]
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
-def _read_csv(path: Path, text: str, columns: Columns, required: str) -> Iterator[Row]:
+def _read_csv(
+    path: Path, top: list[str], rest: Iterable[str], columns: Columns, required: str
+) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)
-    lines = list(io.StringIO(text, newline=""))
     headers = [
-        (len(places), len(cells), -line, -DELIMITERS.index(delimiter), places)
+        (len(places), -line, -DELIMITERS.index(delimiter), cells, places)
         for delimiter in DELIMITERS
-        for line, cells in _csv_rows(lines[:HEADER_SEARCH_ROWS], delimiter, 0)
+        for line, cells, _ in _csv_rows(top, delimiter)
         if cells and required in (places := _places(cells, columns))
     ]
     if not headers:
         raise _no_header(path, columns, required)
-    _, width, line, choice, places = max(headers, key=lambda header: (header[0], *header[2:4]))
-    delimiter = DELIMITERS[-choice]
-    for at, cells in _csv_rows(lines, delimiter, -line):
+    _, line, choice, header, places = max(headers, key=lambda header: header[:3])
+    _refuse_twins(path, header, places[required])
+    delimiter, width = DELIMITERS[-choice], len(header)
+    for at, cells, source in _csv_rows(itertools.chain(top, rest), delimiter):
+        if at <= -line:
+            continue
         if width == 1 and (cells is None or len(cells) > 1):
-            cells = [lines[at - 1]]  # A plain list of lines needs no quoting.
+            cells = [source]  # A plain list of lines needs no quoting.
         if cells is None:
             yield Row(at, problem="a quotation mark is not closed, or is not doubled")
         elif "".join(cells[width:]).strip():
@@ -170,11 +203,13 @@ def _read_xlsx(path: Path, columns: Columns, required: str) -> Iterator[Row]:
         raise BadTable(f"Cannot read {path.name} as an xlsx workbook: {error}") from error
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
         top = sheet.iter_rows(max_row=HEADER_SEARCH_ROWS, values_only=True)
-        headers = [_places([_cell_text(value) for value in values], columns) for values in top]
+        texts = [[_cell_text(value) for value in values] for values in top]
+        headers = [_places(names, columns) for names in texts]
         usable = [places for places in headers if required in places]
         if not usable:
             continue
         places = max(usable, key=len)
+        _refuse_twins(path, texts[headers.index(places)], places[required])
         for merged in list(sheet.merged_cells.ranges):
             if merged.min_col == merged.max_col and merged.min_row > headers.index(places) + 1:
                 value = merged.start_cell.value

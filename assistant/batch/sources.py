@@ -11,7 +11,7 @@ from pathlib import Path
 
 from assistant.batch import whatsapp
 from assistant.batch.entry import READ_ERRORS, Entry, File, cause, is_picture
-from retrieval.tables import BadTable, read_table, read_text
+from retrieval.tables import BadTable, read_lines, read_table
 
 TEXT_NAMES = (
     "post",
@@ -60,7 +60,7 @@ def pasted_posts(text: str) -> Iterator[Entry]:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    return io.StringIO(read_text(path), None)
+    return (re.sub(r"\r\n?", "\n", line) for line in read_lines(path))
 
 
 def _has_header(path: Path) -> bool:

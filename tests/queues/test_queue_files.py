@@ -75,6 +75,22 @@ def test_two_likely_columns_are_named_and_never_guessed_between(tmp_path):
     assert texts(read_posts(saved(tmp_path, "b.csv", "comment,text\nspam?,Hi\n"))) == ["Hi"]
 
 
+def test_two_columns_of_one_name_are_refused(tmp_path):
+    with pytest.raises(PostcheckError, match="two columns named"):
+        list(read_posts(saved(tmp_path, "a.csv", "Text,text\nspam?,Garlic cures it\n")))
+
+
+def test_a_stray_quote_costs_only_its_own_row(tmp_path):
+    file = saved(tmp_path, "a.csv", 'id,text\n1,"open\n2,b\n3,"c\nd"\n4,"open\n5,e')
+    assert [(each.text, each.problem and each.problem[:6]) for each in read_posts(file)] == [
+        ("", "Line 2"),
+        ("b", None),
+        ("c\nd", None),
+        ("", "Line 6"),
+        ("e", None),
+    ]
+
+
 @pytest.mark.parametrize("column", ["id", "Image", "What was said"])
 def test_any_column_can_be_chosen(tmp_path, column):
     file = saved(tmp_path, "a.csv", f"who,{column}\nJo,Garlic cures it\n")
