@@ -56,7 +56,7 @@ Owner = Annotated[str, Depends(_owner)]
 def add_api(app: FastAPI, services: Services, assistant: Callable[[], "Assistant"]) -> None:
     calls, workers = Calls(services, assistant), Workers()
     # Last in the list, it runs after the gate.
-    exempt = [f"{API_PREFIX}health", app.openapi_url]
+    exempt = [f"{API_PREFIX}health", f"{API_PREFIX}openapi.json"]
     app.user_middleware.append(Middleware(Admission, prefix=API_PREFIX, exempt=exempt))
     app.exception_handler(RequestValidationError)(_refuse_invalid)
     app.exception_handler(PostcheckError)(_refuse_unavailable)
@@ -99,8 +99,8 @@ def _routes(services: Services, calls: Calls, workers: Workers) -> APIRouter:
     @router.post("/chat")
     async def chat(owner: Owner, body: asked.ChatRequest) -> ChatAnswer:
         """Send one message of a conversation, which is saved under your name."""
-        *_, answer = await workers.run(list, calls.chat(owner, body))
-        return answer
+        events: list[Any] = await workers.run(list, calls.chat(owner, body))
+        return events[-1]
 
     @router.post("/chat/stream", response_class=EventSourceResponse)
     async def chat_stream(owner: Owner, body: asked.ChatRequest) -> AsyncIterator[ServerSentEvent]:

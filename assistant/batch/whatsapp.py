@@ -14,7 +14,10 @@ HEADER = re.compile(
     r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\d\]\-–]{1,12}?)?)"
     r"(?:\]\s|\s[-–]\s)(?:(?P<sender>[^:]{1,80}):(?:\s|$))?"
 )
-ATTACHMENT = re.compile(r"<[^<>:]+: (?P<iphone>[^<>]+\.\w+)>|^(?P<android>.+\.\w{3,4}) \([^()]+\)$")
+IPHONE_FILE = re.compile(r"<[^<>:]{1,30}: (\d+-[^<>]{1,200}\.\w+)>")
+ANDROID_FILE = re.compile(
+    r"([A-Z]{3}-\d+-WA\d+\.\w*|.+\.(?:pdf|vcf|docx?|xlsx?|jpe?g|png|mp4)) \([^()]{1,30}\)"
+)
 # Android's placeholders, such as <Media omitted>, are in angle brackets in every language.
 PLACEHOLDER = re.compile(
     r"^(<[^<>]+>|null|(This message was|You) deleted( this message)?\.?)$|<This message was edited>"
@@ -30,20 +33,24 @@ def read_chat(lines: Iterable[str], files: Mapping[str, File]) -> Iterator[Entry
     """What people wrote, and their pictures where `files` has them. Notices are left out."""
     numbers = itertools.count(1)
     for header, body in _messages(lines):
-        first = body[0]
-        attached = ATTACHMENT.search(first.translate(DIRECTION_MARKS).strip())
-        name = attached and (attached["iphone"] or attached["android"])
-        if attached and attached["android"] and MARK not in first and name not in files:
-            name = name if "-WA" in name else None  # Otherwise it is a sentence with an address.
-        typed = "" if name and attached and attached["android"] else first.partition(MARK)[0]
-        typed = PLACEHOLDER.sub("", ATTACHMENT.sub("", typed) if name else typed)
+        typed, name = _words_and_file(body[0])
         rest = (PLACEHOLDER.sub("", line.partition(f"{MARK}<")[0]) for line in body[1:])
         text = "\n".join([typed, *rest]).translate(DIRECTION_MARKS).strip()
-        picture = files.get(name) if name and is_picture(name) and "STICKER" not in name else None
+        picture = files.get(name) if is_picture(name) and "STICKER" not in name else None
         if header["sender"] and (text or picture):
             sender = header["sender"].translate(DIRECTION_MARKS)
             id = f"{next(numbers)} · {header['time']} · {sender}"
             yield Entry(" ".join(id.split()), text, picture)
+
+
+def _words_and_file(line: str) -> tuple[str, str]:
+    """What the sender typed on a message's first line, and the name of any file attached."""
+    plain = line.translate(DIRECTION_MARKS).strip()
+    if attached := ANDROID_FILE.fullmatch(plain):
+        return "", attached[1]
+    attached = IPHONE_FILE.search(plain)
+    typed = IPHONE_FILE.sub("", line.partition(MARK)[0])
+    return PLACEHOLDER.sub("", typed), attached[1] if attached else ""
 
 
 def _messages(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], list[str]]]:
