@@ -31,9 +31,11 @@ class Vocabulary:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # A "</s>" in a post is text.
-        self.end = tokenizer.token_to_id("</s>")
-        self._unwritable = {tokenizer.token_to_id("<unk>"), self.end}
-        self._letters = {letter for token in tokenizer.get_vocab() for letter in token}
+        self._ids = tokenizer.get_vocab()
+        self._tokens = {number: token for token, number in self._ids.items()}
+        self.end = self._ids["</s>"]
+        self._unwritable = {self._ids["<unk>"], self.end}
+        self._letters = set("".join(self._ids))
 
     def ids(self, text: str) -> list[int]:
         """T5 lacks emoji and many accented letters: the first are dropped, the second bared."""
@@ -48,10 +50,10 @@ class Vocabulary:
         return [*self.ids(text)[: MAX_SOURCE_TOKENS - 1], self.end]
 
     def tokens(self, ids: Sequence[int]) -> list[str]:
-        return [self.tokenizer.id_to_token(token) for token in ids]
+        return [self._tokens[token] for token in ids]
 
     def text(self, tokens: Sequence[str]) -> str:
-        ids = [self.tokenizer.token_to_id(token) for token in tokens]
+        ids = [self._ids[token] for token in tokens if token in self._ids]
         return " ".join(self.tokenizer.decode(ids).split())
 
 

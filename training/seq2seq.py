@@ -114,7 +114,8 @@ class Tuner:
             return value.item()
 
         started = saved = time.monotonic()
-        seen, losses = 0, []
+        seen = 0
+        losses: list[float] = []
         while True:
             elapsed = time.monotonic() - started
             progress = max(seen / (epochs * len(items)), elapsed / (60 * minutes))

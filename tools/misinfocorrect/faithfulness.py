@@ -96,6 +96,8 @@ class Faithfulness:
                 or (not refuted and _REFUTES.search(clause))
             )
 
+        if words.quotes(sentence, given) and needs_evidence(sentence):
+            return sentence
         facts = []
         for clause in filter(needs_evidence, words.clauses(LINK.sub("", sentence))):
             clause = _CREDIT.sub("", clause).strip()
@@ -106,8 +108,10 @@ class Faithfulness:
 
     def entails(self, evidence: Sequence[str], statement: str) -> bool:
         said = words.stems(statement)
-        if any(said == words.stems(each) for text in evidence for each in words.sentences(text)):
+        if words.quotes(statement, evidence):
             return True
+        if words.flips(statement, evidence):
+            return False
         passages = sorted(
             (passage for text in evidence for passage in _passages(text)),
             key=lambda passage: -len(set(said) & set(words.stems(passage))),

@@ -5,12 +5,19 @@ from collections import Counter
 import regex
 
 from tools.misinfocorrect import words
-from tools.misinfocorrect.faithfulness import Faithfulness
+from tools.misinfocorrect.faithfulness import ENTAILED, Faithfulness
 from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds
 
 REPEATS_CLAIM = 0.5
 REPEATED_RUN = 4
 _OUTRIGHT = words.vocabulary(["false fake hoax myth untrue debunked"])
+_RATED = regex.compile(r"\brated (?:it |(?:this|that|the) [^\[]{3,60} )?\[rating\](?:[.,]| by )")
+# The checker rated a claim, and never saw this post.
+_MISCREDITED = regex.compile(
+    r"\bthe \[checker\]|\[checker\] (?:\w+ ){1,3}(?:this|your|the) post\b"
+    r"|\brated\b[^.]*\brated\b|claim that .*\bclaim\b.* and rated",
+    regex.IGNORECASE,
+)
 _NAMED_CLAIM = regex.compile(
     r"\b(?:claims?|story|idea|rumou?r|report|warning|suggestion|statement|message|post) "
     r"(?:that|saying)(?: that)? (.+?)"
@@ -40,6 +47,8 @@ def wording_fault(text: str, grounds: Grounds) -> str | None:
         return "credits a checker where there is none"
     if RATING in text and CHECKER not in text:
         return "a rating with no checker"
+    if (RATING in text and not _RATED.search(text)) or _MISCREDITED.search(text):
+        return "garbles the rating"
     if not grounds.reason and RATING not in text:
         return "gives no rating"
     if grounds.finding == "true" and RATING in text and not _NAMED_CLAIM.search(text):
@@ -74,7 +83,9 @@ class Gate:
             if stated and not check.entails([" ".join(evidence)], stated):
                 return "states what the evidence does not"
             for named in _NAMED_CLAIM.findall(sentence) if not stated else ():
-                if not check.entails([grounds.claim] if denied else mentionable, named):
+                checked = [grounds.claim] if denied else mentionable
+                whole = check.stance(named, grounds.claim)[0] >= ENTAILED  # No key part is lost.
+                if not (whole and any(check.entails([each], named) for each in checked)):
                     return "misstates the claim"
         if grounds.reason and self.sides_with_post(" ".join(facts.values()), grounds):
             return "sides with the post"

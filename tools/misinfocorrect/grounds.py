@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import regex
+
 from retrieval.ratings import understand
 from retrieval.record import Rating
 from tools.misinfocorrect.length import ANY_LINK, LINK
@@ -31,6 +33,9 @@ REWORDED_RATINGS = {
     "answer: probably yes": "probably true",
     "scam": "a scam",
 }
+_SPEAKERS_PRONOUN = regex.compile(
+    r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b|^Says (?:that )?(?:s?he|his|her)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,8 @@ def citable(claim: Claim) -> list[Source]:
     agreeing = [
         source
         for source in claim.matches
-        if verdict_for(Rating(source.normalised), source.relation, claim.verdict == "supported")
-        == claim.verdict
+        if verdict_for(Rating(source.normalised), source.relation) == claim.verdict
+        or (source.normalised, claim.verdict) == ("scam", "supported")  # A warning about it.
     ]
     return sorted(agreeing, key=lambda source: not source.reason)
 
@@ -77,7 +82,7 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
     default = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
     return Grounds(
         post=tidy(claim.text),
-        claim=tidy(f"{source.claimant}: {source.claim}" if source.claimant else source.claim),
+        claim=_claim(source),
         finding=finding,
         reason=_reason(source),
         checker=None if source.origin == "user" else source.publisher or None,
@@ -86,6 +91,15 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
         reason_is_checkers=source.reason_by in (None, source.publisher),
         claim_is_checkers=not source.claim_is_summary,
     )
+
+
+def _claim(source: Source) -> str:
+    """Led by its speaker only where a pronoun needs one: what was rated is the claim itself."""
+    claim = tidy(source.claim)
+    if source.claimant and _SPEAKERS_PRONOUN.search(claim):
+        return f"{source.claimant}: {claim}"
+    claim = regex.sub(r"^Says (?:that )?", "", claim)
+    return claim[:1].upper() + claim[1:]
 
 
 def _reason(source: Source) -> str | None:

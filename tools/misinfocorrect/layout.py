@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tools.misinfocorrect import plain
 from tools.misinfocorrect.grounds import Grounds, grounds_for
 from tools.misinfocorrect.length import fits
+from tools.misinfocorrect.policy import VOICES
 from tools.misinfocorrect.record import Choices, ReplyRequest
 
 MAX_CLAIMS = 4
@@ -36,7 +37,7 @@ class Layout:
         self.lines, claims = _lines(request, choices)
         self.several = len(self.lines) > 1
         private = self.several and self.style in ("family", "friend", "moderator")
-        self._opening = plain.opening(self.style, choices.tone) if private else ""
+        self._opening = plain.opening(VOICES[self.style], choices.tone) if private else ""
         notices = []
         while len(self.lines) > 1 and not fits(str(self), self.style):
             self.lines.pop()

@@ -1,5 +1,6 @@
 """Replies built from the record alone: the fallback, and the request for a source."""
 
+import random
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ import regex
 
 from tools.misinfocorrect.grounds import Grounds, tidy
 from tools.misinfocorrect.length import fits
+from tools.misinfocorrect.policy import VOICES, Voice
 from tools.misinfocorrect.record import Choices, Reply, ReplyRequest, Size, Style, Tone
 
 QUOTED_WORDS = 30
@@ -22,13 +24,15 @@ def _phrases() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 
 
-def opening(style: Style, tone: Tone) -> str:
-    audience = {"family": "private", "friend": "private", "moderator": "moderator"}
-    return "" if style == "note" else _phrases()["opening"][audience.get(style, "public")][tone]
+def opening(voice: Voice, tone: Tone, size: Size = "medium") -> str:
+    if voice == "note":
+        return ""
+    options = _phrases()["opening"]["private" if voice in ("family", "friend") else voice][tone]
+    return options[0] if size == "short" else random.choice(options)
 
 
-def closing(style: Style) -> str:
-    return _phrases()["closing"].get(style, "")
+def closing(voice: Voice) -> str:
+    return _phrases()["closing"].get(voice, "")
 
 
 def source_request(request: ReplyRequest, choices: Choices) -> Reply | None:
@@ -67,7 +71,7 @@ def corrections(grounds: Grounds) -> list[str]:
 
 def replies(grounds: Grounds, style: Style, choices: Choices) -> list[str]:
     """Whole replies, from the one that suits `choices` down to the shortest."""
-    start, end = opening(style, choices.tone), closing(style)
+    start, end = opening(VOICES[style], choices.tone), closing(VOICES[style])
     if choices.size == "short":
         start, end = "", ""
     elif choices.size == "medium" and style != "moderator":

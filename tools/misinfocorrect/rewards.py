@@ -36,7 +36,7 @@ def total(scores: Scores, weights: Mapping[str, float] = REWARD_WEIGHTS) -> floa
 
 def features(posts: Floats, replies: Floats, texts: Sequence[str]) -> Floats:
     """The reply's meaning, wording and length, then its likeness to the post."""
-    size = [[min(1, len(text.split()) / LONG_REPLY_WORDS)] for text in texts]
+    size = np.array([[min(1, len(text.split()) / LONG_REPLY_WORDS)] for text in texts])
     product = posts * replies
     parts = [with_ngrams(replies, texts), size, product.sum(axis=1, keepdims=True), 4 * product]
     return np.hstack(parts, dtype=np.float32)

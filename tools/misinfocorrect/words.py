@@ -16,6 +16,8 @@ _WORD = regex.compile(r"\d+(?:[.,]\d+)*|%|(?:\p{L}\.){2,}|\p{L}+(?:'\p{L}+)?")
 _CLAUSE_END = regex.compile(
     r"(?:[,;] (?:but|so|and(?! rated)|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
 )
+_PHRASE_END = regex.compile(r"[.,;:!?][\"”]?\s| (?:and|but|because) ")
+COPIED_SHARE = 0.75
 _ENDING = regex.compile(r"(?<=\p{L}{3})(?:ies|ied|ing|ed|es|e|s|ly|y)$")
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "%": "percent"}
 _UNITS = (
@@ -74,6 +76,35 @@ def strangers(sentence: str, given: Iterable[str]) -> list[str]:
             if (figure or name) and stem not in known:
                 found.append(word)
     return found
+
+
+def quotes(sentence: str, texts: Iterable[str]) -> bool:
+    """Whether it is one of their sentences, word for word."""
+    said = stems(sentence)
+    return any(said == stems(each) for text in texts for each in sentences(text))
+
+
+def flips(statement: str, evidence: Iterable[str]) -> bool:
+    """Whether a phrase repeats one from the evidence with a negation put in or taken out.
+
+    The judge can miss that when the rest of a long sentence is unchanged.
+    """
+    sources = [phrase for text in evidence for phrase in _phrases(text)]
+    for said, negations in _phrases(statement):
+        shared = max((len(said & each) for each, _ in sources), default=0)
+        closest = [count for each, count in sources if len(said & each) == shared]
+        if shared >= max(2, COPIED_SHARE * len(said)) and negations not in closest:
+            return True
+    return False
+
+
+def _phrases(text: str) -> list[tuple[set[str], int]]:
+    """The telling words of each phrase, and how many negations it has."""
+    found = [stems(phrase) for phrase in _PHRASE_END.split(text)]
+    return [
+        (set(each) - FUNCTION_WORDS - NEGATIONS, sum(word in NEGATIONS for word in each))
+        for each in found
+    ]
 
 
 def _written(text: str) -> list[str]:

@@ -1,19 +1,22 @@
 """Samples candidates from the policy, and offers the faithful ones, best reward first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from models.seq2seq import Generated, Seq2Seq
 from tools.misinfocorrect.gate import Gate, wording_fault
 from tools.misinfocorrect.grounds import Grounds
-from tools.misinfocorrect.policy import ADAPTER, Credit, Manner, Voice
+from tools.misinfocorrect.policy import Credit, Manner, Voice
+from tools.misinfocorrect.polish import polished
 from tools.misinfocorrect.record import Size, Tone
-from tools.misinfocorrect.rewards import Rewards, Scores, total
+from tools.misinfocorrect.rewards import Rewards, total
 
 SAMPLES_PER_MANNER = 2
-TEMPERATURE = 0.6
+TEMPERATURE = 0.5
 ROUNDS = 2
-LOWEST_SCORE = 0.5  # For politeness and refutation: a candidate below it is dropped.
+LOWEST_SCORE = 0.5  # A candidate that refutes less surely than this is dropped.
+# The rewards cannot tell a garbled sentence from a sound one, but the policy's own doubt can.
+CONFIDENCE_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,6 @@ class Writer:
 
     def sample(self, orders: Sequence[Order], again: bool = False) -> list[list[Generated]]:
         """Candidates for each order, made in one batch."""
-        if not ADAPTER.exists():  # TEMPORARY
-            return [[] for _ in orders]
         jobs = [(order.state, manner.prefix) for order in orders for manner in order.manners(again)]
         states, prefixes = [job[0] for job in jobs], [job[1] for job in jobs]
         made = self._policy.sample(states, prefixes, SAMPLES_PER_MANNER, TEMPERATURE)
@@ -60,23 +61,25 @@ class Writer:
         for attempt in range(ROUNDS):
             if attempt:
                 candidates = self.sample([order], again=True)[0]
-            for text in self._ranked(order.grounds, candidates, wanted):
+            for text in self._ranked(order, candidates, wanted):
                 if self._gate.fault(text, order.grounds) is None:
                     return order.grounds.fill(text)
         return None
 
     def _ranked(
-        self, grounds: Grounds, candidates: list[Generated], wanted: Callable[[str], bool]
-    ) -> Iterator[str]:
-        usable = {
-            each.text: each.log_probability
-            for each in candidates
-            if each.finished
-            and wanted(grounds.fill(each.text))
-            and not wording_fault(each.text, grounds)
+        self, order: Order, candidates: list[Generated], wanted: Callable[[str], bool]
+    ) -> list[str]:
+        grounds = order.grounds
+        confidence: dict[str, float] = {}
+        for candidate in candidates:
+            ways = polished(candidate.text, grounds, order.voice, order.tone, order.size)
+            text = next((way for way in ways if wanted(grounds.fill(way))), None)
+            if text and candidate.finished and not wording_fault(text, grounds):
+                confidence[text] = candidate.log_probability
+        scores = self._rewards.score(grounds.post, [grounds.fill(text) for text in confidence])
+        worth = {
+            text: total(each) + CONFIDENCE_WEIGHT * confidence[text]
+            for text, each in zip(confidence, scores, strict=True)
+            if each["refutation"] >= LOWEST_SCORE
         }
-        scores: list[Scores] = self._rewards.score(grounds.post, list(map(grounds.fill, usable)))
-        scored = dict(zip(usable, scores, strict=True))
-        for text in sorted(usable, key=lambda text: -total(scored[text])):
-            if min(scored[text]["politeness"], scored[text]["refutation"]) >= LOWEST_SCORE:
-                yield text
+        return sorted(worth, key=lambda text: -worth[text])

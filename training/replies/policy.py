@@ -21,7 +21,7 @@ from models.seq2seq import Seq2Seq
 from tools.misinfocorrect import words
 from tools.misinfocorrect.gate import Gate
 from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds, tidy
-from tools.misinfocorrect.policy import ADAPTER, Credit, Manner, state
+from tools.misinfocorrect.policy import ADAPTER, Credit, Manner, Voice, state
 from tools.misinfocorrect.record import Size
 from tools.misinfocorrect.rewards import CLASSIFIERS, REWARD_WEIGHTS, total
 from training.examples import read_jsonl
@@ -72,7 +72,7 @@ def training_cases(services: Services) -> list[Case]:
 def public_groups() -> list[Group]:
     """The crowd's replies that neither scold nor err, and short notes that people found helpful."""
     crowd = sources.crowd_replies()
-    found = [
+    found: list[tuple[str, str, str, Voice]] = [
         (row["post"], row["reason"], crowd[row["row"]], "public")
         for row in read_jsonl(FOLDER / "crowd-posts.jsonl")
     ]

@@ -5,7 +5,6 @@ python -m training.replies.rewards
 
 import hashlib
 import random
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -27,11 +26,11 @@ from training.head import save_head
 from training.replies import sources
 from training.replies.examples import Case, cases, flipped, of_kind
 from training.replies.sources import Labelled
+from training.replies.word_lists import write_word_lists
 
 Sets = dict[str, list[Labelled]]
 WRITTEN = "model-written replies"
 NOTES = "Community Notes"  # Positive examples only.
-EVERYDAY_CASES = 2  # A word is everyday once replies to this many posts bring it in unprompted.
 SHORT_WEIGHT = 3  # The short examples are few, and nearest to what users write.
 # Ways in which a reply could slip a claim past as small talk.
 FRAMES = (
@@ -147,15 +146,6 @@ def outside_tests() -> list[tuple[str, str, list[Labelled]]]:
     ]
 
 
-def everyday_words(written: list[Case]) -> set[str]:
-    counts: Counter[str] = Counter()
-    for case in written:
-        given = words.vocabulary([case.post, case.claim or "", case.reason])
-        counts.update(words.vocabulary(reply.text for reply in case.replies) - given)
-    common = {word for word, count in counts.items() if count >= EVERYDAY_CASES}
-    return {word for word in common | words.vocabulary(of_kind("aside")) if word.isalpha()}
-
-
 def fact_clauses(written: list[Case]) -> list[Labelled]:
     """A reply with no reason states no fact; a clause that draws on the reason states one."""
     chance = random.Random(0)
@@ -204,7 +194,7 @@ def f1(file: Path, rows: Floats, labels: list[bool]) -> str:
 
 def main() -> None:
     embed, written = Embeddings(Settings()), cases()
-    words.EVERYDAY.write_text("\n".join(sorted(everyday_words(written))) + "\n", "utf-8")
+    write_word_lists(written)
     clauses = fact_clauses(written)
     for held_out in (False, True):
         texts = [row.reply for row in clauses if row.held_out == held_out]
