@@ -9,9 +9,15 @@ import numpy as np
 from models.cache import WEIGHTS
 from models.head import Head, softmax
 from models.lazy import lazy
+from models.text_network import Floats
 from models.word_encoder import WordEncoder
 from tools.frames import techniques
 from tools.frames.passage import Passage, passage_features, pooled, word_features
+
+DIMENSIONS = ("spread", "perceived", "gold")
+# On the corpus's own topics, heads that learn from people's labels alone do better.
+DOMAINS = ("corpus", "general")
+CORPUS_TOPICS = ("covid", "climate")
 
 
 @dataclass(frozen=True)
@@ -32,19 +38,25 @@ class Estimator:
 
     @lazy
     def _heads(self) -> dict[str, Head]:
-        names = ("topic", "spread", "perceived", "gold", "techniques")
-        return {name: Head(head_file(name)) for name in names}
+        names = [f"{dimension}-{domain}" for dimension in DIMENSIONS for domain in DOMAINS]
+        return {name: Head(head_file(name)) for name in ("topic", "techniques", *names)}
 
     def estimate(self, texts: Sequence[Passage]) -> list[Estimate]:
         vectors = self._encoder.encode([text.plain_words for text in texts])
         features = passage_features(texts, np.array([pooled(each) for each in vectors]))
-        spreads = self._heads["spread"].outputs(features)[:, 0].clip(1, 5).tolist()
-        topics, perceived, gold = (
-            [head.labels[best] for best in head.outputs(features).argmax(axis=1)]
-            for head in (self._heads[name] for name in ("topic", "perceived", "gold"))
+        return [self._estimate(row) for row in features]
+
+    def _estimate(self, features: Floats) -> Estimate:
+        def label(name: str) -> str:
+            head = self._heads[name]
+            return head.labels[head.outputs(features).argmax()]
+
+        topic = label("topic")
+        domain = "corpus" if topic in CORPUS_TOPICS else "general"
+        spread = self._heads[f"spread-{domain}"].outputs(features).clip(1, 5).item()
+        return Estimate(
+            topic, round(spread, 1), label(f"perceived-{domain}"), label(f"gold-{domain}")
         )
-        rounded = [round(spread, 1) for spread in spreads]
-        return [Estimate(*row) for row in zip(topics, rounded, perceived, gold, strict=True)]
 
     def spans(self, texts: Sequence[Passage]) -> list[list[techniques.Span]]:
         head = self._heads["techniques"]

@@ -13,6 +13,7 @@ ADAPTER = WEIGHTS / "frames.safetensors"
 # Each dimension's control token opens the output, so that in training one reading of the post
 # serves all three. They are ordinary words, whose meaning the backbone already knows.
 CONTROLS = {"writer_intent": "implies", "reader_perception": "feel", "reader_action": "may"}
+MASK = "_"  # In masked training. T5 has no <mask>, and its sentinels ask it to fill the gap.
 BEAMS = 3
 MAX_TOKENS = 20
 COPIED = 0.8  # The paper's limit on the overlap of word pairs.
@@ -40,7 +41,8 @@ def usable(candidates: Sequence[Generated], post: str) -> list[str]:
         content = [stem for stem in words.stems(text) if stem not in words.FUNCTION_WORDS]
         stutters = len(set(content)) < len(content)
         invents = words.strangers(f"that {text}", [post])
-        if candidate.finished and content and not stutters and not invents:
+        whole = candidate.finished and MASK not in text
+        if whole and content and not stutters and not invents:
             kept.append(text)
     return kept
 

@@ -66,7 +66,7 @@ class Predictor:
         if not posts:
             return []
         estimates = self._estimator.estimate(gists)
-        implied = [dict.fromkeys(CONTROLS, []) for _ in gists]
+        implied = [{key: [] for key in CONTROLS} for _ in gists]
         if ADAPTER.exists():
             implied = self._implications.infer(gists, [each.topic for each in estimates])
         parts = [passages(post) for post in posts]

@@ -56,9 +56,8 @@ def spans(
         label = int(marked[run].sum(axis=0).argmax())
         peak = float(marked[run, label].max())
         if peak >= sure:
-            found.append(
-                Span(labels[label], text.words[run[0]].start, text.words[run[-1]].end, peak)
-            )
+            start, end = text.words[run[0]].start, text.words[_rounded_off(text, run[-1])].end
+            found.append(Span(labels[label], start, end, peak))
     return found
 
 
@@ -66,9 +65,18 @@ def _by_sentence(text: Passage, places: Iterable[int]) -> list[list[int]]:
     runs: list[list[int]] = [[]]
     for place in places:
         runs[-1].append(place)
-        if text.words[place].plain[-1] in ".!?:":
+        if _ends_sentence(text, place):
             runs.append([])
     return [run for run in runs if run]
+
+
+def _ends_sentence(text: Passage, place: int) -> bool:
+    return place == len(text.words) - 1 or text.words[place].plain[-1] in ".!?:"
+
+
+def _rounded_off(text: Passage, last: int) -> int:
+    """A quotation that stops a word or two short of its sentence's end reads as broken."""
+    return next((place for place in range(last, last + 3) if _ends_sentence(text, place)), last)
 
 
 def surest(post: str, found: Iterable[Span]) -> list[Technique]:

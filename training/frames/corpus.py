@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 from tools.frames.passage import Passage, passages
 from training.datasets import dataset
@@ -58,7 +59,7 @@ def files(source: str) -> list[Path]:
     return [dataset(**file) for file in listed[source]]
 
 
-def read_rows(file: Path, delimiter: str = ",") -> list[dict[str, str]]:
+def read_rows(file: Path, *, delimiter: str = ",") -> list[dict[str, str]]:
     with file.open(encoding="utf-8-sig", newline="") as lines:
         return list(csv.DictReader(lines, delimiter=delimiter))
 
@@ -78,7 +79,7 @@ def read_mrf(file: Path) -> list[Example]:
             reader_action=_annotations(row["reader_action"]),
             date=row["date"],
         )
-        for row in read_rows(file, "\t")
+        for row in read_rows(file, delimiter="\t")
     ]
 
 
@@ -107,6 +108,15 @@ def mrf_test() -> list[Example]:
 def mrf_training(full_corpus: Path | None = None) -> list[Example]:
     older, test = split_by_date(read_mrf(*files("mrf")))
     return distinct([*older, *(read_mrf(full_corpus) if full_corpus else [])], test)
+
+
+def mean_spreads(examples: Iterable[Example]) -> dict[tuple[str, str], float]:
+    """By topic and gold label."""
+    spreads = defaultdict(list)
+    for example in examples:
+        if example.spread:
+            spreads[example.topic, example.gold].append(example.spread)
+    return {group: fmean(each) for group, each in spreads.items()}
 
 
 def written() -> list[Example]:
