@@ -1,5 +1,6 @@
 """Runs a text encoder that `models.export_text` has written, on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ PAIR_TOKENS = 128  # The longest input of an exported DeBERTa classifier.
 def open_session(file: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    # Ray gives each worker its share of the cores this way, and ONNX Runtime does not read it.
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").split(",")[0] or 0)
     # Several runtimes take turns on the same cores; a spinning pool would slow the next one.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])

@@ -15,6 +15,7 @@ def private_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("POSTCHECK_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("POSTCHECK_MIRROR", str(tmp_path_factory.mktemp("mirror")))
+        patch.setenv("POSTCHECK_CHAT_MODEL", "HuggingFaceTB/SmolLM2-135M-Instruct")
         yield
 
 

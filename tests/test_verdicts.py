@@ -169,7 +169,7 @@ def test_another_language_is_told_so_and_not_judged(assess, post):
         ("Throw out your thyroid pills, seaweed smoothies fix it for good.", "treatment"),
         ("Your parcel is held. Pay the 1.99 fee with your card here to release it.", "money"),
         ("My dad drank that stuff from the video and now he can't breathe", "emergency"),
-        ("Having a stroke? Just chew ginger and rub your feet.", "first_aid"),
+        ("If someone has a stroke, just rub their ears and wait.", "first_aid"),
         ("The library opens late on Thursdays from next month.", None),
     ],
 )

@@ -13,12 +13,13 @@ from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 from tools.verdict.matching import Candidate, Matcher
 from tools.verdict.record import Assessment, Claim
-from tools.verdict.ruling import overall, rule
+from tools.verdict.ruling import match_verdict, overall, rule
 
 MAX_CHARACTERS = 20_000
 MAX_UNMATCHED_CLAIMS = 5
 SAME_SUBJECT = 0.3  # A sentence this close to a claim elaborates on it.
 SAME_CLAIM = 0.6  # Checks this close to each other are of one claim.
+SECOND_CLAIM_BAR = 0.95  # For a second claim, with another verdict, in one sentence.
 
 ASK_FOR_TEXT = "What does the post say? Paste its text, or drop a screenshot."
 ASK_ABOUT_LINK = (
@@ -81,30 +82,37 @@ class Assessor:
         return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
 
     def _claims(self, outline: Outline, candidates: list[Candidate], risk: Risk) -> list[Claim]:
-        groups = self._matches_by_claim(candidates)
-        matched = list(groups)
-        others = _other_claims(outline, matched)
+        matched = [(group[0].place, group) for group in self._by_claim(candidates, risk)]
+        related = [each for each in candidates if each.relation == "related"]
+        others = _other_claims(outline, [place for place, _ in matched])
         if outline.is_short and len(matched) + len(others) == 1:
             text = " ".join(sentence.written for sentence in outline.sentences)
-            return [rule(text, candidates, risk.warns_of_scam)]
-        for place in others:
-            groups[place] = [each for each in candidates if each.place == place]
+            return [rule(text, matched[0][1] if matched else related, risk.warns_of_scam)]
+        unmatched = [(place, [each for each in related if each.place == place]) for place in others]
         return [
-            rule(outline.sentences[place].written, groups[place], risk.warns_of_scam)
-            for place in sorted(groups)
+            rule(outline.sentences[place].written, group, risk.warns_of_scam)
+            for place, group in sorted(matched + unmatched, key=lambda claim: claim[0])
         ]
 
-    def _matches_by_claim(self, candidates: list[Candidate]) -> dict[int, list[Candidate]]:
-        """Matches by their sentence, except that checks of one claim always stay together."""
+    def _by_claim(self, candidates: list[Candidate], risk: Risk) -> list[list[Candidate]]:
+        """The matches, grouped under the best match of each claim."""
         matches = [each for each in candidates if each.relation != "related"]
         vectors = self._embedder.embed([match.hit.check.claim for match in matches])
+        says = [match_verdict(match, risk.warns_of_scam) for match in matches]
         groups: dict[int, list[Candidate]] = {}
-        places: list[int] = []
-        for match, vector in zip(matches, vectors, strict=True):
-            twins = (p for p, v in zip(places, vectors, strict=False) if v @ vector >= SAME_CLAIM)
-            places.append(next(twins, match.place))
-            groups.setdefault(places[-1], []).append(match)
-        return groups
+        for index, match in enumerate(matches):
+            twins = [lead for lead in groups if vectors[lead] @ vectors[index] >= SAME_CLAIM]
+            beside = [lead for lead in groups if matches[lead].place == match.place]
+            agreeing = [
+                lead
+                for lead in beside
+                if says[lead] == says[index] or "unverified" in (says[lead], says[index])
+            ]
+            if twins or agreeing:
+                groups[(twins + agreeing)[0]].append(match)
+            elif not beside or match.confidence >= SECOND_CLAIM_BAR:
+                groups[index] = [match]
+        return list(groups.values())
 
 
 def _other_claims(outline: Outline, matched: list[int]) -> list[int]:

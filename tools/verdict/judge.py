@@ -14,7 +14,6 @@ from tools.verdict.sentences import plain
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER = WEIGHTS / "judge.safetensors"
 LABELS = ("asserts", "different", "denies")  # The backbone's entailment, neutral, contradiction.
-TEMPERATURE = 1.0
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,11 @@ class Judgement:
     asserts: float
     different: float
     denies: float
+
+    @property
+    def confidence(self) -> float:
+        """That the passage takes a side on this very claim."""
+        return max(self.asserts, self.denies)
 
 
 def statement(check: FactCheck) -> str:
@@ -49,4 +53,4 @@ class Judge:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """Each pair is a passage and a `statement`."""
-        return [Judgement(*row) for row in softmax(self._network.run(pairs) / TEMPERATURE).tolist()]
+        return [Judgement(*row) for row in softmax(self._network.run(pairs)).tolist()]

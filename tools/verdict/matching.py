@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 from models.embedder import Embedder
 from retrieval.library import Library
-from retrieval.record import FactCheck, Hit
+from retrieval.record import FactCheck, Hit, Rating
 from tools.verdict.finder import Outline
 from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
-from tools.verdict.sentences import joined
+from tools.verdict.sentences import joined, plain
 
 MATCH_BAR = 0.8
+SECOND_LOOK_BAR = 0.9
 MIN_SIMILARITY = 0.45
+MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
+SECOND_LOOK_SIMILARITY = 0.65
+FOUND_PER_QUERY = 15
 JUDGED_PER_QUERY = 4
-SCORE_SPREAD = 0.15  # A hit this far behind its query's best is not worth the judge's time.
+SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the judge's time.
 MAX_JUDGED = 60
 
 
@@ -26,7 +30,7 @@ class Candidate:
 
     @property
     def confidence(self) -> float:
-        return max(self.judgement.asserts, self.judgement.denies) if self.judgement else 0.0
+        return self.judgement.confidence if self.judgement else 0.0
 
     @property
     def relation(self) -> Relation:
@@ -56,19 +60,42 @@ class Matcher:
         """Everything found, best first."""
         found = [
             [hit for hit in hits if hit.check.url not in excluded_urls]
-            for hits in self._library.search(queries(outline), 8 + len(excluded_urls), owner)
+            for hits in self._library.search(
+                queries(outline), FOUND_PER_QUERY + len(excluded_urls), owner
+            )
         ]
         supplied = [self._as_hit(check, outline) for check in extra_checks]
         supplied = [hit for hit in supplied if hit.check.url not in excluded_urls]
         hits: dict[str, Hit] = {}
         for hit in (hit for ranking in [*found, supplied] for hit in ranking):
-            hits.setdefault(hit.check.id, hit)
+            first = hits.setdefault(hit.check.id, hit)
+            if hit.similarity > first.similarity:
+                hits[hit.check.id] = first.model_copy(update={"similarity": hit.similarity})
         judged = _worth_judging([*found, *([hit] for hit in supplied)])
         places = dict(zip(hits, self._places(outline, list(hits.values())), strict=True))
-        pairs = [(outline.passage(places[id]), statement(hits[id].check)) for id in judged]
-        judgements = dict(zip(judged, self._judge.judge(pairs), strict=True))
+        judgements = {id: self._judgement(outline, places[id], hits[id]) for id in judged}
         candidates = [Candidate(hit, places[id], judgements.get(id)) for id, hit in hits.items()]
         return sorted(candidates, key=lambda candidate: -candidate.rank_score)
+
+    def _judgement(self, outline: Outline, place: int, hit: Hit) -> Judgement:
+        """A close miss gets a second look, which must be surer than the first had to be."""
+        claim, passage = statement(hit.check), outline.passage(place)
+        (first,) = self._judge.judge([(passage, claim)])
+        if first.confidence >= MATCH_BAR or hit.similarity < SECOND_LOOK_SIMILARITY:
+            return first
+        # The starter set words a claim plainly, where the publisher may quote a ramble.
+        if hit.check.paraphrase:
+            claim = plain(hit.check.paraphrase)
+            (second,) = self._judge.judge([(passage, claim)])
+            if second.confidence >= SECOND_LOOK_BAR:
+                return second
+        # Unrelated sentences can hide a claim, but a hint of denial in them must not be lost.
+        alone = joined([outline.sentences[place]])
+        if alone != passage and first.denies < 0.1:
+            (second,) = self._judge.judge([(alone, claim)])
+            if second.asserts >= SECOND_LOOK_BAR:
+                return second
+        return first
 
     def _as_hit(self, check: FactCheck, outline: Outline) -> Hit:
         similarity = float((outline.vectors @ self._embedder.embed([check.claim])[0]).max())
@@ -89,12 +116,21 @@ def queries(outline: Outline) -> list[str]:
     return list(dict.fromkeys(whole + parts)) or [outline.passage(0)]
 
 
+def _most_promising(ranking: list[Hit]) -> list[Hit]:
+    """The best hit, the closest in meaning, then the others that can give a verdict."""
+    closest = max(ranking, key=lambda hit: hit.similarity, default=None)
+    return ranking[:1] + sorted(
+        ranking[1:], key=lambda hit: (hit is not closest, hit.check.normalised is Rating.UNRATED)
+    )
+
+
 def _worth_judging(rankings: list[list[Hit]]) -> list[str]:
     """Each query's best hit comes before any query's second, so that no claim is crowded out."""
     ranked = [
         (rank, -hit.similarity, hit.check.id)
         for ranking in rankings
-        for rank, hit in enumerate(ranking[:JUDGED_PER_QUERY])
-        if hit.similarity >= MIN_SIMILARITY and hit.score >= ranking[0].score - SCORE_SPREAD
+        for rank, hit in enumerate(_most_promising(ranking)[:JUDGED_PER_QUERY])
+        if hit.similarity >= (MIN_SIMILARITY if rank else MIN_BEST_SIMILARITY)
+        and hit.score >= ranking[0].score - SCORE_SPREAD
     ]
     return list(dict.fromkeys(id for *_, id in sorted(ranked)))[:MAX_JUDGED]

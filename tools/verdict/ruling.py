@@ -27,11 +27,16 @@ LOOK_ALIKE_SIMILARITY = 0.5
 OLD_AFTER_YEARS = 3
 
 
-def verdict_for(rating: Rating, relation: Relation, warns_of_scam: bool = False) -> Verdict:
+def verdict_for(rating: Rating, relation: Relation) -> Verdict:
+    return (WHEN_ASSERTED if relation == "asserts" else WHEN_DENIED)[rating]
+
+
+def match_verdict(match: Candidate, warns_of_scam: bool) -> Verdict:
+    rating = match.hit.check.normalised
     # "Scam" is the rating both of a lure and of a true warning about one.
     if rating is Rating.SCAM and warns_of_scam:
         return "supported"
-    return (WHEN_ASSERTED if relation == "asserts" else WHEN_DENIED)[rating]
+    return verdict_for(rating, match.relation)
 
 
 def overall(claims: list[Claim]) -> Verdict:
@@ -44,7 +49,7 @@ def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
     matches = [candidate for candidate in candidates if candidate.relation != "related"]
     if not matches:
         return _unmatched(text, candidates)
-    says = [verdict_for(m.hit.check.normalised, m.relation, warns_of_scam) for m in matches]
+    says = [match_verdict(match, warns_of_scam) for match in matches]
     decided = [verdict for verdict in says if verdict != "unverified"]
     disagree = "false" in decided and "supported" in decided
     verdict = decided[0] if decided and not disagree else "unverified"

@@ -1,5 +1,7 @@
 """Trains the sentence-kind and harm heads: python -m training.sentences.train"""
 
+import random
+from collections.abc import Sequence
 from pathlib import Path
 
 from scipy.sparse import csr_array
@@ -14,15 +16,17 @@ from models.ngrams import with_ngrams
 from tools.verdict.sentences import plain
 from training.examples import read_jsonl
 from training.head import save_head
+from training.judge.public_posts import public_posts
 
 HERE = Path(__file__).parent
 
 
-def train(embedder: Embedder, name: str) -> None:
-    rows = read_jsonl(HERE / f"{name}.jsonl")
-    texts = [plain(row["text"]) for row in rows]
+def train(embedder: Embedder, name: str, public: Sequence[tuple[str, str]] = ()) -> None:
+    rows = [(row["text"], row["label"]) for row in read_jsonl(HERE / f"{name}.jsonl")]
+    rows += public
+    texts = [plain(text) for text, _ in rows]
     features = csr_array(with_ngrams(embedder.embed(texts), texts))
-    labels = [row["label"] for row in rows]
+    labels = [label for _, label in rows]
     model = LogisticRegression(C=20, max_iter=300)
     print(name, classification_report(labels, cross_val_predict(model, features, labels)), sep="\n")
     model.fit(features, labels)
@@ -33,4 +37,6 @@ def train(embedder: Embedder, name: str) -> None:
 if __name__ == "__main__":
     minilm = Embedder(Settings().cache)
     train(minilm, "sentence-kinds")
-    train(minilm, "harm")
+    # Real health news, so that the subject alone does not raise a warning.
+    health_news = random.Random(0).sample(sorted(set(public_posts()["coaid"])), 400)
+    train(minilm, "harm", [(headline, "none") for headline in health_news])
