@@ -100,7 +100,7 @@ def inspect_image(
     """Look for edits and a headline that does not fit. Given those findings, explain them."""
     pictures = toolbox.services.pictures
     if findings:
-        return pictures.explain(reading, headline, findings, toolbox.owner)
+        return pictures.explain(reading, headline, findings)
     return pictures.inspect(reading, headline, toolbox.owner)
 
 

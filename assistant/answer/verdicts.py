@@ -70,8 +70,7 @@ def deciding(claim: Claim) -> list[Source]:
     agreeing = [
         source
         for source in claim.matches
-        if verdict_for(Rating(source.normalised), source.relation, claim.verdict == "supported")
-        == claim.verdict
+        if verdict_for(Rating(source.normalised), source.relation) == claim.verdict
     ]
     return agreeing or ([] if claim.verdict == "unverified" else claim.matches)
 
@@ -169,8 +168,8 @@ def one_line(report: Report, label: str = "") -> Line:
     """A whole report in a line, for lists and for users who asked for no more."""
     claim = report.main_claim
     source = lead_source(report)
-    word = VERDICT_WORDS[report.verdict] if report.verdict and not report.notice else "Not checked"
-    detail = report.notice or report.error or (report.harm and f"⚠ {report.harm}")
+    word = VERDICT_WORDS[report.verdict] if report.verdict else "Not checked"
+    detail = (report.harm and f"⚠ {report.harm}") or report.notice or report.error
     if not detail and claim and not source:
         detail = "No fact-check found, which does not make it true."
     cited = source and ", ".join(filter(None, [source.publisher, day(source.date), source.rating]))

@@ -15,7 +15,6 @@ from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from retrieval.ratings import understand
 from retrieval.record import Rating
-from retrieval.starter import STARTER, parse_starter
 from retrieval.tables import write_table
 from retrieval.tidy import BadRecord, new_check
 
@@ -23,7 +22,15 @@ SHARE = "Share my check"
 COLUMNS = ("number", "post", "verdict", "publisher", "rating", "date", "link")
 REASON = re.compile(r"\b(?:because|reason:)\s+(.+)", re.IGNORECASE | re.DOTALL)
 QUIZ_CLAIMS = {Rating.FALSE: 3, Rating.TRUE: 2}
-QUIZ_TOPIC = "everyday myths and surprising facts about animals, space, nature and history"
+QUIZ_TOPICS = (
+    "A surprising fact about animals, birds or insects",
+    "The Moon, the planets and what can be seen from space",
+    "An everyday myth about the human body and brain",
+    "A story about a famous scientist or inventor in history",
+    "How a well-known toy, drink or sweet was invented",
+    "A fact about water, weather or lightning",
+)
+NEEDS_A_PICTURE = re.compile(r"\b(?:photo|video|image|picture)", re.IGNORECASE)
 
 
 def export(turn: Turn) -> list[Part]:
@@ -92,7 +99,7 @@ def moderate(turn: Turn) -> list[Part]:
     parts: list[Part] = []
     for case in cases:
         report = case.report
-        kind = "harmful" if report.needs_correction and report.harm else report.verdict
+        kind = "harmful" if report.harm else report.verdict
         parts += [
             one_line(report, f"{case.number}." if case.number else ""),
             say(f"moderate_{kind}"),
@@ -115,16 +122,20 @@ def lesson(turn: Turn) -> list[Part]:
 
 def quiz(turn: Turn) -> list[Part]:
     """Real claims that were checked, true and false, with their sources as the key."""
-    checks = parse_starter(STARTER.read_text("utf-8"))
-    vectors = turn.services.embedder.embed([QUIZ_TOPIC, *(check.claim for check in checks)])
-    suitable = [checks[place] for place in (vectors[1:] @ -vectors[0]).argsort()]
-    chosen = [
-        check
-        for rating, count in QUIZ_CLAIMS.items()
-        for check in random.sample(
-            [c for c in suitable if c.normalised is rating][: 4 * count], count
-        )
-    ]
+    rankings = turn.services.library.search(QUIZ_TOPICS, 25, turn.owner)
+    # Only the starter set has a plain wording and a reason for every claim.
+    suitable = {
+        check.id: check.model_copy(update={"claim": check.paraphrase or check.claim})
+        for check in (hit.check for hits in rankings for hit in hits)
+        if (check.paraphrase or check.claim_is_summary)
+        and not NEEDS_A_PICTURE.search(check.paraphrase or check.claim)
+    }
+    chosen = []
+    for rating, count in QUIZ_CLAIMS.items():
+        rated = [check for check in suitable.values() if check.normalised is rating]
+        chosen += random.sample(rated, min(count, len(rated)))
+    if not chosen:
+        return [say("found_none")]
     random.shuffle(chosen)
     questions = [Line(lead=f"{n}.", text=check.claim) for n, check in enumerate(chosen, 1)]
     key = [
