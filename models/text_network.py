@@ -15,7 +15,6 @@ PAIR_TOKENS = 128  # The longest input of an exported DeBERTa classifier.
 
 
 def open_session(file: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Ray gives each worker its share of the cores this way, and ONNX Runtime does not read it.
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "").split(",")[0] or 0)

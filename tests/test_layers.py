@@ -1,6 +1,8 @@
-"""Imports point one way, and the app never imports its recipes or benchmarks."""
+"""Imports point one way, never reach recipes or benchmarks, and switch on no telemetry."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,3 +25,18 @@ def test_no_layer_imports_one_above_it(layer):
     files = list((ROOT / layer).rglob("*.py"))
     assert files
     assert {file.name for file in files if above & set(imported_packages(file))} == set()
+
+
+@pytest.mark.parametrize("module", ["assistant.cli", "assistant.wiring", "assistant.web.server"])
+def test_onnx_runtime_is_never_imported_with_its_telemetry_on(module):
+    script = f"""
+import os, sys
+os.environ.pop("ORT_DISABLE_TELEMETRY", None)
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(watch)
+import {module}, onnxruntime
+"""
+    shown = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    assert set(shown.split()) == {"1"}
