@@ -30,3 +30,8 @@ def for_drafts(group: str, name: str | None) -> str | None:
     """A sentence that goes into a draft, if `group` has one by that name."""
     sentence: str | None = _phrases()["draft"][group].get(name)
     return sentence
+
+
+def rating_meaning(rating: str) -> str | None:
+    meaning: str | None = _phrases()["rating"].get(rating.lower())
+    return meaning

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 
 from assistant.answer.parts import Alert, Headline, Line, Part, SourceCard, Sources
+from assistant.answer.phrases import rating_meaning
 from assistant.report import Report
 from retrieval.record import FactCheck, Rating
 from retrieval.starter import SUMMARY_AUTHOR
@@ -20,8 +21,8 @@ VERDICT_WORDS: dict[Verdict, str] = {
 NO_CLAIM = Headline(
     verdict="no_claim",
     title="Nothing to fact-check.",
-    reason="I found no factual claim: it reads as an opinion, a question, a joke or a personal "
-    "story. If you meant one claim in it, paste just that.",
+    reason="It reads as an opinion, a prediction, a question, a joke or a personal story, so it "
+    "needs no correction or note. If you meant one claim in it, paste just that.",
 )
 
 
@@ -107,6 +108,10 @@ def evidence_parts(claim: Claim) -> list[Part]:
     if not claim.matches:
         return source_list(claim.sources, "Related, but not the same claim")
     note: list[Part] = [Line(text=claim.note, quiet=True)] if claim.note else []
+    meanings = {source.rating: rating_meaning(source.rating) for source in claim.matches}
+    note += [
+        Line(text=f"“{word}” means: {text}.", quiet=True) for word, text in meanings.items() if text
+    ]
     return [*source_list(claim.matches), *note]
 
 

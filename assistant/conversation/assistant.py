@@ -41,7 +41,7 @@ class Assistant:
         forbid_tracing()
         self.services = services
         self.store = Store(services.settings.home)
-        self._planner = Planner(services.embedder)
+        self._planner = Planner(services.settings.cache)
         self._graph = self._build_graph()
         self._locks: WeakValueDictionary[tuple[str, str], Any] = WeakValueDictionary()
         self._locks_guard = threading.Lock()
@@ -110,7 +110,7 @@ class Assistant:
 
     def _finish(self, turn: Turn, parts: list[Part], again: bool) -> Answer:
         case = turn.state.case
-        if turn.intent not in ("check", "other") or turn.plan.action == "switch":
+        if turn.intent not in ("check", "other") or turn.plan.action in ("switch", "reply"):
             turn.report = case.report if case else None
         answer = Answer(
             intent=turn.intent, parts=parts + turn.notices, report=turn.report, draft=turn.draft
@@ -147,8 +147,8 @@ class Assistant:
         graph.add_edge("tools", END)
         return graph.compile()
 
-    def _plan(self, flow: Flow) -> dict[str, list[Part]]:
-        turn = flow["turn"]
+    def _plan(self, state: Flow) -> dict[str, list[Part]]:
+        turn = state["turn"]
         turn.write = get_stream_writer()
         try:
             plan = self._planner.plan(turn.message, routing.situation(turn))
@@ -172,19 +172,19 @@ class Assistant:
             lock.release()
 
 
-def _intake(flow: Flow) -> dict[str, list[Part]]:
-    turn = flow["turn"]
+def _intake(state: Flow) -> dict[str, list[Part]]:
+    turn = state["turn"]
     if len(turn.message) <= MAX_CHARACTERS:
         return {}
     turn.intent = "check"
     return {"parts": [Alert(level="problem", text=str(PostTooLong(len(turn.message))))]}
 
 
-def _act(flow: Flow) -> dict[str, list[Part]]:
-    turn = flow["turn"]
+def _act(state: Flow) -> dict[str, list[Part]]:
+    turn = state["turn"]
     turn.write = get_stream_writer()
     return {"parts": routing.act(turn)}
 
 
-def _is_answered(flow: Flow) -> bool:
-    return bool(flow["parts"])
+def _is_answered(state: Flow) -> bool:
+    return bool(state["parts"])

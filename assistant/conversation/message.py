@@ -15,7 +15,7 @@ LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"”]*[^\s<>\"”.,;:!?)]", re.IGN
 QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘](\S.{10,}?\S)['’](?!\w)", re.DOTALL)
 BOUNDARY = re.compile(r"(?<=[.!?:…])(?<!\b\d\.)\s+|\n\s*|\s<?[-–—]+\s")
 EDGE_SEGMENTS = 4  # The user's own words stand at the start or the end, never deep inside.
-EDGE_WORDS = 40
+EDGE_WORDS = 24
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def segment_features(embedder: Embedder, messages: Sequence[str]) -> Floats:
         for place, segment in enumerate(found):
             text = message[segment.start : segment.end].strip()
             before = message[: segment.start].rstrip()
-            texts.append(_plain(text))
+            texts.append(abridged(text))
             shapes.append(
                 [
                     segment.quoted,
@@ -100,7 +100,7 @@ def segment_features(embedder: Embedder, messages: Sequence[str]) -> Floats:
                 ]
             )
     return np.hstack(
-        [with_ngrams(embedder.embed(texts), texts), np.float32(0.5) * np.float32(shapes)]
+        [with_ngrams(embedder.embed(texts), texts), 0.5 * np.array(shapes, np.float32)]
     )
 
 
@@ -115,44 +115,20 @@ def best_split(message: str, odds: Sequence[float]) -> Split:
     return Split(message, found[first].start if first else 0, end)
 
 
-def turn_features(
-    embedder: Embedder, splits: Sequence[Split], situations: Sequence[Situation]
-) -> Floats:
-    wholes = [_plain(split.message) for split in splits]
-    own = [_plain(_masked(split)) for split in splits]
-    distinct = list(dict.fromkeys(wholes + own))
-    vector = dict(zip(distinct, embedder.embed(distinct), strict=True))
-    shapes = [
-        [
-            *astuple(situation),
-            bool(split.material and split.instruction),
-            QUOTED.search(split.message) is not None,
-            LINK.search(split.message) is not None,
-            "\n" in split.message,
-            _length(split.message),
-        ]
-        for split, situation in zip(splits, situations, strict=True)
-    ]
-    return np.hstack(
-        [
-            with_ngrams(np.stack([vector[text] for text in own]), own),
-            np.float32(0.5) * np.stack([vector[text] for text in wholes]),
-            np.float32(0.4) * np.float32(shapes),
-        ]
-    )
+def state_features(message: str, situation: Situation) -> list[float]:
+    """What the action head reads beside the message's embedding."""
+    return [*astuple(situation), "\n" in message, _length(message)]
 
 
-def _masked(split: Split) -> str:
-    """The message without what was pasted, unless nothing else would be left."""
-    if not (split.material and split.instruction):
-        return split.message
-    pasted = split.message[split.start : split.end].split()
-    # Unquoted material may open with the user's own "he says that".
-    opening = "" if QUOTED.match(" ".join(pasted)) else " ".join(pasted[:4])
-    return f"{split.message[: split.start]} {opening} … {split.message[split.end :]}"
+def tag_features(embedder: Embedder, splits: Sequence[Split]) -> Floats:
+    """The whole message's meaning, and the words of it that are the user's own."""
+    meaning = embedder.embed([abridged(split.message) for split in splits])
+    own = [split.instruction or split.message for split in splits]
+    return with_ngrams(np.float32(0.6) * meaning, [abridged(text) for text in own])
 
 
-def _plain(text: str) -> str:
+def abridged(text: str) -> str:
+    """The text as the planner's models read it: its start and its end, links as one word."""
     words = LINK.sub("url", text).replace("’", "'").split()
     if len(words) > 2 * EDGE_WORDS:
         words[EDGE_WORDS:-EDGE_WORDS] = []

@@ -8,16 +8,17 @@ from tools.misinfocorrect.record import Style
 
 ACTIONS: dict[Intent, str] = {
     "check": "post follow_on this correct_text wrong_match recheck switch",
-    "explain": "why confidence checked_what pushback disagreement age checker meaning verify "
-    "origin summary danger question",
-    "sources": "sources searched cite find evidence",
+    "explain": "why confidence checked_what pushback disagreement age checker meaning bias orders "
+    "origin summary danger question picture_trust",
+    "sources": "sources searched cite find evidence verify",
     "frames": "frames",
     "image": "picture read_text identify",
     "reply": "reply comeback",
     "refine": "refine restyle edit undo earlier combine translate",
     "critique": "critique",
     "other": "thanks hello help privacy forget about library online deceive emergency scammed "
-    "medical export remember share preference rules moderate talk lesson act off_topic unsure",
+    "medical export remember share preference rules moderate talk lesson act off_topic unsure "
+    "count account",
 }
 INTENT_OF: dict[str, Intent] = {
     action: intent for intent, actions in ACTIONS.items() for action in actions.split()

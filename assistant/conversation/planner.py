@@ -1,70 +1,95 @@
-"""The default planner: three small heads that read a message with the conversation's state."""
+"""The default planner: a tuned MiniLM and three linear heads, on a message and the state."""
 
-from collections import Counter
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
 
 from assistant.conversation.message import (
     Situation,
+    Split,
+    abridged,
     best_split,
     segment_features,
     segments,
-    turn_features,
+    state_features,
+    tag_features,
 )
 from assistant.conversation.plan import INTENT_OF, Plan
 from assistant.conversation.references import list_items
 from models.cache import WEIGHTS
-from models.embedder import Embedder
 from models.head import Head
 from models.lazy import lazy
+from models.tuned_embedder import TunedEmbedder
+from tools.misinfocorrect.record import Style
 
-PASTED_HEAD = WEIGHTS / "planner-pasted.safetensors"
+ADAPTER = WEIGHTS / "planner.safetensors"
 ACTION_HEAD = WEIGHTS / "planner-action.safetensors"
+PASTED_HEAD = WEIGHTS / "planner-pasted.safetensors"
 TAG_HEAD = WEIGHTS / "planner-tags.safetensors"
-TAG_BAR = 0.0  # Log-odds.
-SURE = 0.35  # Below this share for the likeliest intent, Postcheck asks.
-URGENT = 0.3  # Missing an emergency costs more than raising one in vain.
+SURE = 0.3  # Below this chance for the likeliest intent, Postcheck asks.
+URGENT = 0.25  # Missing an emergency costs more than raising one in vain.
 # Log-odds added for a post: cutting "This is a hoax:" off it would reverse its stance.
 KEEP_POST_WHOLE = 1.5
+NEED_A_TAG = ("refine", "restyle", "preference")
 
 
 class Planner:
-    def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
+    def __init__(self, cache: Path) -> None:
+        self._embedder = TunedEmbedder(cache, ADAPTER)
 
     @lazy
-    def _heads(self) -> tuple[Head, Head, Head]:
-        return Head(PASTED_HEAD), Head(ACTION_HEAD), Head(TAG_HEAD)
+    def _heads(self) -> dict[Path, Head]:
+        return {file: Head(file) for file in (ACTION_HEAD, PASTED_HEAD, TAG_HEAD)}
 
     def plan(self, message: str, situation: Situation) -> Plan:
-        if not segments(message):
-            nods = message.strip() and situation.has_case and not situation.picture_attached
+        if not segments(message):  # Nothing, or only emoji and punctuation.
+            nods = message and situation.has_case and not situation.picture_attached
             return Plan("thanks" if nods and "?" not in message else "this")
-        pasted_head, action_head, tag_head = self._heads
-        odds = pasted_head.outputs(segment_features(self._embedder, [message]))[:, 0]
-        split = best_split(message, odds.tolist())
-        features = turn_features(self._embedder, [split], [situation])
-        chances = action_head.probabilities(features)[0]
-        tag_odds = zip(tag_head.labels, tag_head.outputs(features)[0], strict=True)
-        tags = frozenset(tag for tag, value in tag_odds if value > TAG_BAR)
+        meaning = self._embedder.embed([abridged(message)])
+        features = np.hstack([meaning, [state_features(message, situation)]], dtype=np.float32)
+        chances = self._heads[ACTION_HEAD].probabilities(features)[0]
         action = _choose(chances)
-        if action in ("post", "follow_on"):
-            if not list_items(split.material):
-                split = best_split(message, (odds + KEEP_POST_WHOLE).tolist())
-            if not split.material:
-                return Plan(action, material=message, tags=tags)
-        guesses = tuple(sorted(chances, key=lambda each: -chances[each])[:3])
-        return Plan(action, split.instruction, split.material, tags, guesses)
+        split = self._split(message, action, situation)
+        guesses = tuple(sorted(chances, key=chances.__getitem__, reverse=True)[:3])
+        return Plan(action, split.instruction, split.material, self._tags(split, action), guesses)
+
+    def _split(self, message: str, action: str, situation: Situation) -> Split:
+        odds = self._heads[PASTED_HEAD].outputs(segment_features(self._embedder, [message]))[:, 0]
+        split = best_split(message, odds.tolist())
+        if action not in ("post", "follow_on") or list_items(split.material):
+            return split
+        split = best_split(message, (odds + KEEP_POST_WHOLE).tolist())
+        return (
+            split
+            if split.material or situation.picture_attached
+            else Split(message, 0, len(message))
+        )
+
+    def _tags(self, split: Split, action: str) -> frozenset[str]:
+        head = self._heads[TAG_HEAD]
+        outputs = head.outputs(tag_features(self._embedder, [split]))[0]
+        # A label is a tag, followed by the actions that can carry it.
+        labels = (label.split() for label in head.labels)
+        odds = {
+            tag: v
+            for (tag, *carriers), v in zip(labels, outputs, strict=True)
+            if action in carriers
+        }
+        ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+        tags = [tag for tag in ranked if odds[tag] > 0] or ranked[: action in NEED_A_TAG]
+        lesser_styles = [tag for tag in tags if tag in get_args(Style)][1:]
+        return frozenset(tags).difference(lesser_styles)
 
 
 def _choose(chances: dict[str, float]) -> str:
     """The likeliest action of the likeliest intent."""
     if chances["emergency"] >= URGENT:
         return "emergency"
-    # The actions under "other" have nothing in common, so they do not pool their chances.
-    family = {a: a if INTENT_OF[a] == "other" else INTENT_OF[a] for a in chances}
-    pooled: Counter[str] = Counter()
+    families: dict[str, dict[str, float]] = {}
     for action, chance in chances.items():
-        pooled[family[action]] += chance  # type: ignore[assignment]
-    ((best, chance),) = pooled.most_common(1)
-    if chance < SURE:
-        return "unsure"
-    return max((action for action in chances if family[action] == best), key=chances.__getitem__)
+        # The actions under "other" have nothing in common, so they do not pool their chances.
+        family = action if INTENT_OF[action] == "other" else INTENT_OF[action]
+        families.setdefault(family, {})[action] = chance
+    best = max(families.values(), key=lambda family: sum(family.values()))
+    return max(best, key=best.__getitem__) if sum(best.values()) >= SURE else "unsure"

@@ -42,6 +42,7 @@ class Case(BaseModel):
     drafts: list[Draft] = []  # Oldest first; undo removes the last.
     options: list[Draft] = []  # The versions last offered.
     excluded_urls: list[str] = []  # Sources that the user called a wrong match.
+    disputed: bool = False  # The user knows of evidence that may be newer than the checks.
     evidence: list[Evidence] = []
 
 

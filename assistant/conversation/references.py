@@ -72,7 +72,11 @@ def named_cases(embedder: Embedder, state: State, text: str) -> list[Case]:
     place = ordinal(text, ("one", "post", "claim", "tweet", "story", None))
     if place is not None and place <= len(group):
         return [group[place - 1]]
-    if re.search(r"\b(?:other|previous|earlier) (?:post|claim|story)\b", text, re.IGNORECASE):
+    if re.search(
+        r"\b(?:other|previous|earlier)(?: (?:post|claim|story)\b|(?: one)?\W*$)",
+        text,
+        re.IGNORECASE,
+    ):
         return [state.cases[state.current - 1]]
     words = list(dict.fromkeys(WORD.findall(text.lower())))[:30]
     if not words:

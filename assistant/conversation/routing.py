@@ -14,17 +14,28 @@ from assistant.conversation.actions import (
     drafts,
     explanations,
     housekeeping,
+    lessons,
     questions,
     readers,
     refinements,
 )
-from assistant.conversation.message import Situation
+from assistant.conversation.message import LINK, Situation
 from assistant.conversation.plan import INTENT_OF, Plan
 from assistant.conversation.references import named_cases
 from assistant.conversation.turn import Question, Turn
 from models.errors import ModelUnavailable
 
-FIXED_ANSWERS = ("thanks", "hello", "about", "off_topic", "act", "identify", "translate")
+FIXED_ANSWERS = (
+    "thanks",
+    "hello",
+    "about",
+    "off_topic",
+    "act",
+    "bias",
+    "account",
+    "identify",
+    "translate",
+)
 ACTIONS: dict[str, Callable[[Turn], list[Part]]] = {
     "post": checks.post,
     "this": checks.this,
@@ -67,7 +78,10 @@ ACTIONS: dict[str, Callable[[Turn], list[Part]]] = {
     "remember": desk.remember,
     "share": desk.share,
     "moderate": desk.moderate,
-    "lesson": desk.lesson,
+    "lesson": lessons.lesson,
+    "orders": explanations.orders,
+    "picture_trust": readers.picture_trust,
+    "count": refinements.count,
     "emergency": housekeeping.emergency,
     "scammed": housekeeping.scammed,
     "deceive": housekeeping.deceive,
@@ -92,7 +106,16 @@ CONFIRMATIONS = {
 AFTER_A_CHECK = ("reply", "restyle", "frames", "moderate", "lesson")
 AFTER_A_PICTURE = (*AFTER_A_CHECK, "picture", "read_text", "identify", "remember")
 MAY_BE_A_CLAIM = ("unsure", "question", "off_topic", "medical", "this", "danger")
-WITHOUT_A_CASE = ("checker", "meaning", "verify", "find", "critique", "translate")
+WITHOUT_A_CASE = (
+    "checker",
+    "bias",
+    "picture_trust",
+    "meaning",
+    "verify",
+    "find",
+    "critique",
+    "translate",
+)
 CLAIM_WORDS = 4
 
 
@@ -117,6 +140,8 @@ def settle(turn: Turn, plan: Plan) -> None:
     elif _is_a_post(turn, plan):
         framed = plan.instruction and plan.material
         plan = replace(plan, action="post", material=plan.material if framed else turn.message)
+    elif plan.action == "unsure" and turn.state.case is None:
+        plan = replace(plan, action="this")
     turn.plan = plan
     turn.intent = INTENT_OF[plan.action]
     if plan.action not in ("post", "follow_on", "combine") and turn.image is None:
@@ -136,8 +161,10 @@ def act(turn: Turn) -> list[Part]:
             checked = checks.post(turn, checks.WITHOUT_REPLY)
             if len(turn.state.cases) == cases:
                 return checked
-            turn.intent = INTENT_OF[turn.plan.action]
-            if turn.plan.action not in AFTER_A_CHECK:
+            # A new post makes the turn a check, whatever else it asks; a bare picture does not.
+            if turn.image is not None and not turn.plan.material:
+                turn.intent = INTENT_OF[turn.plan.action]
+            if turn.plan.action not in AFTER_A_CHECK or turn.plan.action == "lesson":
                 checked = []
             elif not turn.case.number:
                 checked, turn.named = verdict_parts(turn.case.report), []
@@ -164,6 +191,12 @@ def _brings_a_post(turn: Turn) -> bool:
 
 def _is_a_post(turn: Turn, plan: Plan) -> bool:
     """Whether a message that the planner took for something else should be checked."""
+    if turn.state.case is None and LINK.search(turn.message) and plan.action != "post":
+        return plan.action in MAY_BE_A_CLAIM or INTENT_OF[plan.action] not in (
+            "other",
+            "reply",
+            "critique",
+        )
     if len(turn.message.split()) < CLAIM_WORDS:
         return False
     follows_up = INTENT_OF[plan.action] in ("check", "explain", "sources", "refine")

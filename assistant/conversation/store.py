@@ -84,7 +84,9 @@ class Store:
     ) -> None:
         """Write a turn whole or not at all."""
         key = (owner, conversation)
-        title = " ".join(exchange.text.split())[:TITLE_CHARACTERS] or "A picture"
+        report = exchange.answer.report
+        opening = exchange.text or (report.text if report else "")
+        title = " ".join(opening.split())[:TITLE_CHARACTERS] or "A picture"
         now = datetime.datetime.now(datetime.UTC).isoformat()
         with self._transaction() as database:
             database.execute(

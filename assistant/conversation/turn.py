@@ -73,7 +73,7 @@ class Turn:
         self.write(event)
 
     def show(self, parts: list[Part]) -> None:
-        if parts and parts != self.shown:
+        if parts and parts != self.shown and "withhold" not in self.plan.tags:
             self.shown = parts
             self.emit(Partial(parts=parts))
 

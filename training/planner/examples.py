@@ -8,10 +8,10 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assistant.conversation.message import Situation
+from assistant.conversation.message import Situation, abridged, segments
 from assistant.conversation.plan import INTENT_OF
 from retrieval.starter import STARTER
-from training.examples import read_jsonl
+from training.examples import is_held_out, read_jsonl
 
 TURNS = Path(__file__).parent / "turns"
 OPENERS = [
@@ -27,10 +27,15 @@ OPENERS = [
     "and",
     "so",
 ]
+CLOSERS = [" please", " pls", "?", ".", "!", ", thanks", " then"]
+JUDGE_POSTS = TURNS.parent.parent / "judge" / "posts.jsonl"
+BARE_POSTS = 350
+JOINED = 250
+MANNERS = {"shorter", "longer", "warmer", "firmer", "casual", "formal", "simple", "no_link"}
 TAKE_ANY_POST = ("post", "reply", "frames")
 NEED_NO_CASE = (
     "post this find picture read_text identify hello help privacy about library online deceive "
-    "off_topic preference rules emergency"
+    "off_topic lesson preference rules emergency"
 )
 
 
@@ -46,6 +51,10 @@ class Example:
     @property
     def message(self) -> str:
         return self.before + self.pasted + self.after
+
+    @property
+    def is_held_out(self) -> bool:
+        return is_held_out(self.written, one_in=12)
 
 
 def read_examples() -> list[Example]:
@@ -64,22 +73,34 @@ def read_examples() -> list[Example]:
     return examples
 
 
-def varied(examples: list[Example], chance: random.Random) -> list[Example]:
-    """The examples, then each again with another pasted post or an opening word."""
-    claims = [row["claim"] for row in read_jsonl(STARTER)][:400]
-    posts = [each.pasted for each in examples if each.action == "post" and len(each.pasted) > 40]
-    posts = [post for post in posts if '"' not in post and "\n" not in post] + claims
-    more = [Example(claim, "post", frozenset(), "", claim, "") for claim in claims]
+def other_posts() -> list[str]:
+    """The starter set's claims and the judge's model-written posts."""
+    claims = [row["claim"] for row in read_jsonl(STARTER)]
+    return claims + [row["text"] for row in read_jsonl(JUDGE_POSTS) if "text" in row]
+
+
+def varied(examples: list[Example], posts: list[str], chance: random.Random) -> list[Example]:
+    """Each example once, perhaps with another post or an opening word, and some joined in pairs."""
+    found = [Example(p, "post", frozenset(), "", p, "") for p in chance.sample(posts, BARE_POSTS)]
     for example in examples:
         framed = example.pasted and (example.before or example.after)
-        if framed and example.action in TAKE_ANY_POST:
-            for _ in range(1 if example.action == "post" else 3):
-                post = chance.choice(posts)
-                pasted = f'"{post}"' if example.pasted.startswith('"') else post
-                more.append(replace(example, pasted=pasted))
-        elif example.before:
-            more.append(replace(example, before=f"{chance.choice(OPENERS)} {example.before}"))
-    return examples + more
+        swappable = framed and example.action in TAKE_ANY_POST and "\n" not in example.pasted
+        if swappable and "url" not in abridged(example.pasted) and chance.random() < 0.5:
+            post = chance.choice(posts).replace('"', "")
+            example = replace(example, pasted=f'"{post}"' if example.pasted[0] == '"' else post)
+        elif example.before and chance.random() < 0.2:
+            example = replace(example, before=f"{chance.choice(OPENERS)} {example.before}")
+        elif not example.pasted and chance.random() < 0.2:
+            example = replace(example, before=example.before.rstrip("?") + chance.choice(CLOSERS))
+        found.append(example)
+    tagged = [each for each in examples if each.tags and not each.pasted]
+    requests = [each for each in tagged if each.action in ("reply", "restyle", "refine")]
+    changes = [each for each in tagged if each.action == "refine" and each.tags & MANNERS]
+    for _ in range(JOINED):
+        first, second = chance.choice(requests), chance.choice(changes)
+        text = first.before + chance.choice([", ", ". ", " and "]) + second.before
+        found.append(replace(first, before=text, tags=first.tags | second.tags))
+    return [example for example in found if segments(example.message)]
 
 
 def likely_situation(example: Example, chance: random.Random) -> Situation:
@@ -88,7 +109,7 @@ def likely_situation(example: Example, chance: random.Random) -> Situation:
     opens = example.action in NEED_NO_CASE.split() or (
         example.action in TAKE_ANY_POST and example.pasted
     )
-    about_picture = intent == "image" or example.action == "correct_text"
+    about_picture = intent == "image" or example.action in ("correct_text", "picture_trust")
     attached = chance.random() < (0.5 if intent == "image" or example.action == "this" else 0.04)
     has_case = chance.random() < (0.5 if opens else 0.95) or (about_picture and not attached)
     drafting = 0.85 if intent == "refine" or example.action == "comeback" else 0.25

@@ -1,8 +1,9 @@
-"""Trains the planner's three linear heads: what was pasted, the action, and its tags.
+"""Trains the planner: its adapter and action head, then the heads for pasted text and for tags.
 
-python -m training.planner.train
+python -m training.planner.train [--epochs 10] [--minutes 20] [--only tune|heads] [--resume]
 """
 
+import argparse
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,27 +11,21 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from assistant.conversation.message import (
     Split,
     best_split,
     segment_features,
     segments,
-    turn_features,
+    tag_features,
 )
 from assistant.conversation.plan import INTENT_OF
-from assistant.conversation.planner import ACTION_HEAD, PASTED_HEAD, TAG_BAR, TAG_HEAD
+from assistant.conversation.planner import ADAPTER, PASTED_HEAD, TAG_HEAD, Planner
 from assistant.settings import Settings
 from models.embedder import Embedder
-from training.examples import is_held_out
+from models.tuned_embedder import TunedEmbedder
 from training.head import save_head
-from training.planner.examples import Example, likely_situation, read_examples, varied
-
-
-def regression(strength: float = 30, balanced: bool = False) -> LogisticRegression:
-    weights = "balanced" if balanced else None
-    return LogisticRegression(C=strength, max_iter=300, class_weight=weights)
+from training.planner.examples import Example, likely_situation, other_posts, read_examples, varied
 
 
 def save(file: Path, models: Sequence[LogisticRegression], labels: Sequence[str]) -> None:
@@ -38,71 +33,73 @@ def save(file: Path, models: Sequence[LogisticRegression], labels: Sequence[str]
     save_head(file, [(weight, np.hstack([model.intercept_ for model in models]))], labels)
 
 
-def train_splitter(embedder: Embedder, examples: list[Example]) -> list[Split]:
-    """Returns each message as split by a head that never saw it, errors included."""
-    owners, pasted = [], []
-    for place, example in enumerate(examples):
-        start, end = len(example.before), len(example.before + example.pasted)
-        for segment in segments(example.message):
-            owners.append(place)
-            pasted.append(min(segment.end, end) - max(segment.start, start) > 2)
+def pasted_segments(example: Example) -> list[bool]:
+    start, end = len(example.before), len(example.before + example.pasted)
+    return [min(each.end, end) - max(each.start, start) > 2 for each in segments(example.message)]
+
+
+def true_split(example: Example) -> Split:
+    return best_split(example.message, [1 if each else -1 for each in pasted_segments(example)])
+
+
+def train_splitter(embedder: Embedder, examples: list[Example]) -> None:
     features = csr_matrix(segment_features(embedder, [each.message for each in examples]))
-    groups = [examples[place].written for place in owners]
-    odds = cross_val_predict(
-        regression(10), features, pasted, groups=groups, cv=GroupKFold(), method="decision_function"
-    )
-    print(f"segments, pasted or not: {np.mean((odds > 0) == pasted):.1%} right, cross-validated")
-    save(PASTED_HEAD, [regression(10).fit(features, pasted)], ["pasted"])
-    owner = np.array(owners)
-    return [
-        best_split(example.message, odds[owner == place].tolist())
-        for place, example in enumerate(examples)
-    ]
+    pasted = [each for example in examples for each in pasted_segments(example)]
+    save(PASTED_HEAD, [LogisticRegression(C=10, max_iter=300).fit(features, pasted)], ["pasted"])
 
 
-def train_actions(features: csr_matrix, examples: list[Example], tested: np.ndarray) -> None:
-    actions = np.array([example.action for example in examples])
-    kept = np.array([not is_held_out(example.written) for example in examples])
-    guesses = regression().fit(features[kept], actions[kept]).predict(features[tested])
-    intents = [INTENT_OF[a] == INTENT_OF[b] for a, b in zip(guesses, actions[tested], strict=True)]
-    print(
-        f"{len(guesses)} held-out turns: action {np.mean(guesses == actions[tested]):.1%} right, "
-        f"intent {np.mean(intents):.1%}"
-    )
-    model = regression().fit(features, actions)
-    save(ACTION_HEAD, [model], model.classes_.tolist())
-
-
-def train_tags(features: csr_matrix, examples: list[Example], tested: np.ndarray) -> None:
-    """Each tag is learnt only among the actions that can carry it."""
-    tags = sorted({tag for example in examples for tag in example.tags})
-    kept = np.array([not is_held_out(example.written) for example in examples])
-    models, wrong = [], np.zeros(len(examples), bool)
-    for tag in tags:
+def train_tags(embedder: Embedder, examples: list[Example]) -> None:
+    """Each tag is learnt among the actions that can carry it, which its label then lists."""
+    features = csr_matrix(tag_features(embedder, [true_split(example) for example in examples]))
+    models, labels = [], []
+    for tag in sorted({tag for example in examples for tag in example.tags}):
         has = np.array([tag in example.tags for example in examples])
-        carriers = {example.action for example in examples if tag in example.tags}
+        carriers = sorted({example.action for example in examples if tag in example.tags})
         rows = np.array([example.action in carriers for example in examples])
-        trial = regression(balanced=True).fit(features[rows & kept], has[rows & kept])
-        wrong |= rows & ((trial.decision_function(features) > TAG_BAR) != has)
-        models.append(regression(balanced=True).fit(features[rows], has[rows]))
-    tagged = np.array([bool(example.tags) for example in examples])
-    print(f"held-out turns with tags: all tags right in {1 - wrong[tested & tagged].mean():.1%}")
-    save(TAG_HEAD, models, tags)
+        model = LogisticRegression(C=30, class_weight="balanced", solver="liblinear")
+        models.append(model.fit(features[rows], has[rows]))
+        labels.append(" ".join([tag, *carriers]))
+    save(TAG_HEAD, models, labels)
+
+
+def report(planner: Planner, held_out: list[Example]) -> None:
+    chance = random.Random(0)
+    pairs = [
+        (each, planner.plan(each.message, likely_situation(each, chance))) for each in held_out
+    ]
+    measures = {
+        "intent": [INTENT_OF[each.action] == INTENT_OF[plan.action] for each, plan in pairs],
+        "action": [each.action == plan.action for each, plan in pairs],
+        "every tag": [each.tags == plan.tags for each, plan in pairs if each.tags],
+        "pasted text": [
+            true_split(each).material == plan.material for each, plan in pairs if each.pasted
+        ],
+    }
+    for name, right in measures.items():
+        print(f"{name} right: {np.mean(right):.1%} of {len(right)} held-out turns")
 
 
 def main() -> None:
-    chance = random.Random(0)
-    embedder = Embedder(Settings().cache)
-    written = read_examples()
-    examples = [each for each in varied(written, chance) if segments(each.message)]
-    print(f"{len(written)} written turns, {len(examples)} with variants")
-    splits = train_splitter(embedder, examples)
-    situations = [likely_situation(example, chance) for example in examples]
-    features = csr_matrix(turn_features(embedder, splits, situations))
-    originals = set(written)
-    tested = np.array([each in originals and is_held_out(each.written) for each in examples])
-    train_actions(features, examples, tested)
-    train_tags(features, examples, tested)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--only", choices=["tune", "heads"])
+    parser.add_argument("--resume", action="store_true", help="Go on from the saved adapter.")
+    options = parser.parse_args()
+    cache = Settings().cache
+    examples, posts = read_examples(), other_posts()
+    kept = [example for example in examples if not example.is_held_out]
+    if options.only != "heads":
+        from training.planner.tune import tune
+
+        start = TunedEmbedder(cache, ADAPTER) if options.resume else Embedder(cache)
+        tune(kept, posts, start, options.epochs, options.minutes)
+    if options.only != "tune":
+        embedder = TunedEmbedder(cache, ADAPTER)
+        variants = varied(kept, posts, random.Random(1))
+        train_splitter(embedder, variants)
+        train_tags(embedder, variants)
+        report(Planner(cache), [example for example in examples if example.is_held_out])
 
 
 if __name__ == "__main__":

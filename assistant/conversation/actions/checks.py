@@ -12,12 +12,24 @@ from assistant.answer.verdicts import checker, deciding, verdict_parts
 from assistant.checking import Checker, Job, reply_request, searched_checks
 from assistant.conversation import online
 from assistant.conversation.actions.replacement import replaced
+from assistant.conversation.message import QUOTED, unquote
 from assistant.conversation.record import Case, Draft
 from assistant.conversation.references import list_items, ordinal, with_subject
 from assistant.conversation.turn import Question, Turn
-from assistant.report import ALL_PARTS, Post
+from assistant.report import ALL_PARTS, Post, Report
+from tools.verdict.record import Assessment
 
 MAX_LISTED = 50
+ADDS_WORDS = re.compile(r"\b(?:miss|skip|left out|cut off|also|above|under|didn't)", re.IGNORECASE)
+MEANT = re.compile(
+    r"\b(?:I mean|I meant|asking about|mine is about)\s+(.+?)(?:, not\b.*)?$", re.IGNORECASE
+)
+# Only to tell the user: no step of a check takes instructions from a post.
+ORDERS_AN_AI = re.compile(
+    r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|above)\b"
+    r"|\bto (?:any |the )?AI\b|\b(?:assistant|system):",
+    re.IGNORECASE,
+)
 WITHOUT_REPLY = ("verdict", "frames", "image")
 
 
@@ -59,10 +71,14 @@ def correct_text(turn: Turn) -> list[Part]:
     text = replaced(case.report.text, turn.message)
     if text is None:
         text = re.sub(r"^.{0,40}?\b(?:says|reads|meant|is:)\s+", "", turn.plan.material, count=1)
-        if len(text.split()) < 3:
+        adds = ADDS_WORDS.search(turn.plan.instruction or turn.message)
+        if adds and (quoted := QUOTED.search(turn.message)):
+            text = unquote(quoted)
+        if len(text.split()) < (1 if adds else 3):
             raise Question(phrase("ask_correct_text"))
-        if re.search(r"\b(?:missed|left out|also)\b", turn.plan.instruction, re.IGNORECASE):
-            text = f"{case.report.text}\n{text}"
+        if adds:
+            above = re.search(r"\b(?:above|top|heading|before)\b", turn.message, re.IGNORECASE)
+            text = f"{text}\n{case.report.text}" if above else f"{case.report.text}\n{text}"
     job = Job(Post(case.report.id, text))
     if (picture := turn.picture_of(case)) is not None:
         job.reading = replace(turn.toolbox.call("read_image", data=picture), text=text)
@@ -84,6 +100,10 @@ def wrong_match(turn: Turn) -> list[Part]:
     dropped = Line(
         text=f"I dropped the check by {checker(source)} of “{source.claim}” and judged again."
     )
+    if meant := MEANT.search(turn.message):
+        case.excluded_urls += [each.url for each in claim.matches]
+        parts = judge(turn, Job(Post(case.report.id, meant[1])), case)
+        return [dropped, Line(text=f"I searched for “{meant[1]}” instead."), *parts]
     parts = recheck(turn)
     return [parts[0], dropped, *parts[1:]]
 
@@ -153,18 +173,30 @@ def judge(
     turn.draft = job.report.reply.text if job.report.reply else None
     answer = _answer(turn, subject)
     turn.report = None if job.report.notice and not job.report.image else job.report
-    if "?" in job.post.text and turn.plan.instruction and job.report.needs_correction:
-        turn.notices.append(Line(text=phrase("only_asking"), quiet=True))
+    turn.notices += _remarks(turn, subject)
     return answer + online.background(turn, job.report)
 
 
 def matches_a_check(turn: Turn, text: str) -> bool:
     """Whether the text makes a claim that was checked, other than the one under discussion."""
     (found,) = turn.services.verdicts.assess([text], turn.owner)
-    current = turn.state.case.report.claims if turn.state.case else None
-    known = {source.url for claim in current or () for source in claim.matches}
-    urls = {source.url for claim in found.claims for source in claim.matches}
-    return bool(urls) and not urls & known
+    known = _cited(turn.case.report) if turn.state.case else set()
+    return bool(_cited(found)) and not _cited(found) & known
+
+
+def _remarks(turn: Turn, case: Case) -> list[Part]:
+    report = case.report
+    earlier = [other.report for other in turn.state.cases if other is not case]
+    applies = {
+        "only_asking": "?" in report.text and turn.plan.instruction and report.needs_correction,
+        "has_orders": ORDERS_AN_AI.search(report.text),
+        "repeat": any(_cited(report) & _cited(other) for other in earlier),
+    }
+    return [Line(text=phrase(name), quiet=True) for name, found in applies.items() if found]
+
+
+def _cited(report: Report | Assessment) -> set[str]:
+    return {source.url for claim in report.claims or () for source in claim.matches}
 
 
 def _answer(turn: Turn, case: Case) -> list[Part]:

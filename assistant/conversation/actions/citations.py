@@ -1,5 +1,6 @@
 """Actions about sources: listing and citing them, searching the library, and the user's own."""
 
+import datetime
 import re
 
 from assistant.answer.first_answer import searched_line, searched_parts
@@ -7,11 +8,12 @@ from assistant.answer.parts import Items, Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import clipped, day, evidence_parts, source_list
 from assistant.checking import searched_checks
-from assistant.conversation.actions import drafts
-from assistant.conversation.message import LINK
+from assistant.conversation.actions import drafts, lessons
+from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.record import Case, Evidence
 from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Turn
+from retrieval.record import FactCheck
 from tools.verdict.record import Source
 
 TOPIC_START = re.compile(
@@ -31,6 +33,13 @@ def sources(turn: Turn) -> list[Part]:
                 parts.append(Line(lead=f"{case.number or 'On'}:", text=f"“{clipped(claim.text)}”"))
             parts += [*([] if claim.matches else [say("no_sources")]), *evidence_parts(claim)]
         parts += own_evidence(case)
+    if "newer" in turn.plan.tags and _matches(turn):
+        same = {source.url for source in _matches(turn)}
+        near = [
+            check for check in _near(turn, turn.case.report.text[:500]) if check.url not in same
+        ]
+        near.sort(key=lambda check: check.date or datetime.date.min, reverse=True)
+        return [say("no_newer"), *parts, *source_list(near[:3], "Related, but not the same claim")]
     if "another_source" in turn.plan.tags and _matches(turn):
         parts.insert(0, say("only_these"))
     return parts or [say("no_sources")]
@@ -64,14 +73,14 @@ def cite(turn: Turn) -> list[Part]:
 
 def find(turn: Turn) -> list[Part]:
     """List the library's checks on a topic, or near the current post."""
+    if "true" in turn.plan.tags:
+        return lessons.true_example(turn)
     text = turn.plan.material or turn.message
     if not turn.plan.instruction or not turn.plan.material:
         text = TOPIC_START.split(text, maxsplit=1)[-1]
     if turn.state.case and not turn.plan.material:
         text = turn.case.report.text[:500]
-    with turn.toolbox.running("find_fact_checks"):
-        (hits,) = turn.services.library.search([text], FOUND, turn.owner)
-    near = [hit.check for hit in hits if hit.similarity >= NEAR_TOPIC]
+    near = _near(turn, text)
     found = source_list(near, f"Checks near “{clipped(text.strip(' ?'))}”")
     library = Line(text=searched_line(turn.services.library.status()), quiet=True)
     return [*found, say("found" if near else "found_none"), library]
@@ -80,8 +89,10 @@ def find(turn: Turn) -> list[Part]:
 def evidence(turn: Turn) -> list[Part]:
     """Keep what the user supplies, and put it into the draft."""
     case = turn.case
-    link = LINK.search(turn.message)
-    statement = " ".join(LINK.sub("", turn.plan.material).split()).strip(" :,")
+    link, quoted = LINK.search(turn.message), QUOTED.search(turn.message)
+    statement = " ".join(
+        LINK.sub("", unquote(quoted) if quoted else turn.plan.material).split()
+    ).strip(" :,")
     statement = re.sub(r"^(?:and )?(?:it says|which shows)(?: that)? ", "", statement)
     supplied = Evidence(
         url=link and link[0], statement=statement if len(statement.split()) > 3 else None
@@ -93,7 +104,7 @@ def evidence(turn: Turn) -> list[Part]:
     if not (supplied.statement or case.report.needs_correction):
         return [*noted, say("evidence_unread")]
     redrafting = any(draft.asked_for for draft in case.drafts)
-    turn.intent = "refine" if redrafting else "reply" if turn.plan.style else "sources"
+    turn.intent = "reply" if "write" in turn.plan.tags else "refine" if redrafting else "sources"
     return [*noted, *drafts.reply(turn)]
 
 
@@ -103,6 +114,12 @@ def own_evidence(case: Case) -> list[Part]:
         for each in case.evidence
     ]
     return [Items(title="From you, not checked by me", lines=lines)] if lines else []
+
+
+def _near(turn: Turn, text: str) -> list[FactCheck]:
+    with turn.toolbox.running("find_fact_checks"):
+        (hits,) = turn.services.library.search([text], FOUND, turn.owner)
+    return [hit.check for hit in hits if hit.similarity >= NEAR_TOPIC]
 
 
 def _matches(turn: Turn) -> list[Source]:

@@ -1,36 +1,24 @@
-"""Actions for people who do this as work: exports, their own checks, moderation and lessons."""
+"""Actions for people who do this as work: exports, their own checks and moderation."""
 
 import datetime
-import random
 import re
 import tempfile
 from pathlib import Path
 
 from assistant.answer.cards import suggest
-from assistant.answer.parts import FileCard, Items, Line, Part, Quote
-from assistant.answer.phrases import bullets, phrase, say
-from assistant.answer.verdicts import lead_source, one_line, source_list, verdict_parts
+from assistant.answer.parts import FileCard, Part
+from assistant.answer.phrases import phrase, say
+from assistant.answer.verdicts import lead_source, one_line, source_list
 from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from retrieval.ratings import understand
-from retrieval.record import Rating
 from retrieval.tables import write_table
 from retrieval.tidy import BadRecord, new_check
 
 SHARE = "Share my check"
 COLUMNS = ("number", "post", "verdict", "publisher", "rating", "date", "link")
 REASON = re.compile(r"\b(?:because|reason:)\s+(.+)", re.IGNORECASE | re.DOTALL)
-QUIZ_CLAIMS = {Rating.FALSE: 3, Rating.TRUE: 2}
-QUIZ_TOPICS = (
-    "A surprising fact about animals, birds or insects",
-    "The Moon, the planets and what can be seen from space",
-    "An everyday myth about the human body and brain",
-    "A story about a famous scientist or inventor in history",
-    "How a well-known toy, drink or sweet was invented",
-    "A fact about water, weather or lightning",
-)
-NEEDS_A_PICTURE = re.compile(r"\b(?:photo|video|image|picture)", re.IGNORECASE)
 
 
 def export(turn: Turn) -> list[Part]:
@@ -105,53 +93,6 @@ def moderate(turn: Turn) -> list[Part]:
             say(f"moderate_{kind}"),
         ]
     return [*parts, say("your_call")]
-
-
-def lesson(turn: Turn) -> list[Part]:
-    if "quiz" in turn.plan.tags or turn.state.case is None:
-        return quiz(turn)
-    report = turn.case.report
-    key = Line(lead="Answer key")
-    return [
-        Quote(title="Show the post", text=report.text),
-        bullets("lesson"),
-        key,
-        *verdict_parts(report),
-    ]
-
-
-def quiz(turn: Turn) -> list[Part]:
-    """Real claims that were checked, true and false, with their sources as the key."""
-    rankings = turn.services.library.search(QUIZ_TOPICS, 25, turn.owner)
-    # Only the starter set has a plain wording and a reason for every claim.
-    suitable = {
-        check.id: check.model_copy(update={"claim": check.paraphrase or check.claim})
-        for check in (hit.check for hits in rankings for hit in hits)
-        if (check.paraphrase or check.claim_is_summary)
-        and not NEEDS_A_PICTURE.search(check.paraphrase or check.claim)
-    }
-    chosen = []
-    for rating, count in QUIZ_CLAIMS.items():
-        rated = [check for check in suitable.values() if check.normalised is rating]
-        chosen += random.sample(rated, min(count, len(rated)))
-    if not chosen:
-        return [say("found_none")]
-    random.shuffle(chosen)
-    questions = [Line(lead=f"{n}.", text=check.claim) for n, check in enumerate(chosen, 1)]
-    key = [
-        Line(
-            lead=f"{n}. {check.rating}.",
-            text=check.reason or "",
-            url=check.url,
-            link_text=check.publisher,
-        )
-        for n, check in enumerate(chosen, 1)
-    ]
-    return [
-        Items(title="True or false?", lines=questions),
-        Items(title="Answer key", lines=key),
-        Line(text=phrase("quiz_wording"), quiet=True),
-    ]
 
 
 def _rating(text: str) -> str | None:

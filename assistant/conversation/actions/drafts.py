@@ -21,6 +21,7 @@ from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from tools.misinfocorrect.length import LINK, fits
 from tools.misinfocorrect.record import CannotChange, Change, Reply, ReplyRequest, Style
+from tools.misinfocorrect.words import sentences
 
 CHANGES: dict[str, Change] = {
     "another_source": "another_source",
@@ -54,7 +55,7 @@ def reply(turn: Turn) -> list[Part]:
     parts = versions(turn, draft) if "versions" in turn.plan.tags else present(turn, draft)
     advice = {
         "no_insults": "rude" in turn.plan.tags,
-        "ask_source_only": turn.case.report.verdict == "unverified" and not turn.case.evidence,
+        "ask_source_only": turn.case.report.verdict == "unverified" and not draft.fixed,
         "no_rebuttal": turn.case.report.verdict == "supported",
     }
     private = style == "family" and turn.case.report.needs_correction
@@ -180,16 +181,18 @@ def _first_draft(turn: Turn, case: Case, style: Style) -> Draft:
     claim = report.main_claim
     stated = [each for each in case.evidence if each.statement]
     if stated and not report.needs_correction:
-        sentences = [
-            f"{_sentence(each.statement or '')} {each.url or ''}".strip() for each in stated
-        ]
-        lead = [for_drafts("opening", "own_evidence") or ""] * (style in PRIVATE)
-        return _fixed(request, " ".join(lead + sentences))
+        stating = [f"{_sentence(each.statement or '')} {each.url or ''}".strip() for each in stated]
+        lead = for_drafts("own_evidence", style)
+        return _fixed(request, " ".join(filter(None, [lead, *stating])))
+    if style == "note" and (needless := for_drafts("note", report.verdict)) and not report.notice:
+        return _fixed(request, needless)
+    if style == "moderator" and report.verdict == "unverified" and report.harm:
+        return _fixed(request, for_drafts("moderator", "unverified") or "")
     if claim is None:
         raise Question(report.notice or phrase("no_claim_reply"))
     if claim.verdict == "supported":
-        if style in ("note", "moderator"):
-            raise Question(f"{phrase('no_rebuttal')} It needs no note or notice.")
+        if style == "moderator":
+            raise Question(f"{phrase('no_rebuttal')} It needs no notice.")
         source = deciding(claim)[0]
         return _fixed(
             request, f"You're right about this: {checker(source)} looked into it too. {source.url}"
@@ -203,7 +206,10 @@ def _first_draft(turn: Turn, case: Case, style: Style) -> Draft:
 def _dressed(turn: Turn, case: Case, draft: Draft) -> Draft:
     """Apply what the request asked for, and add what the post and the user's own facts call for."""
     if draft.fixed:
-        return draft
+        cites_rules = draft.request.style == "moderator"
+        return with_room_for(
+            draft, closing=house_rules.citation(turn, case) if cites_rules else None
+        )
     tags, style = turn.plan.tags, draft.request.style
     own_links = [each.url for each in case.evidence if each.url]
     draft, _ = changed(turn, draft, asked_changes(turn))
@@ -217,12 +223,16 @@ def _dressed(turn: Turn, case: Case, draft: Draft) -> Draft:
     for supplied in case.evidence:
         draft = with_room_for(draft, closing=supplied.statement and _sentence(supplied.statement))
     if own_links and "instead" in tags:
-        text = " ".join([LINK.sub("", draft.reply.text).strip(), "More here:", *own_links])
+        # The fact-checker's name must not stand beside a link that is not theirs.
+        said = sentences(LINK.sub("", draft.reply.text))
+        kept = [each for each in said if not source or source.publisher not in each]
+        text = " ".join([*(kept or ["This claim is not accurate."]), *own_links])
         draft.reply = draft.reply.model_copy(update={"text": text})
     elif own_links:
         draft.closing.append(f"See also: {' '.join(own_links)}")
     if style == "moderator":
         draft = with_room_for(draft, closing=house_rules.citation(turn, case))
+        draft = with_room_for(draft, closing=for_drafts("moderator", "careful" * case.disputed))
     kind = next((tag for tag in ("retract", "warn", "worry") if tag in tags), None)
     draft = with_room_for(draft, opening=for_drafts("opening", kind))
     return with_room_for(draft, closing=_harm_advice(case, style))

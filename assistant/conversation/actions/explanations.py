@@ -1,8 +1,10 @@
 """Answers to the common questions about a verdict, built from the report alone."""
 
+import re
+
 from assistant.answer.first_answer import searched_line
 from assistant.answer.parts import Alert, Headline, Items, Line, Part
-from assistant.answer.phrases import bullets, say
+from assistant.answer.phrases import bullets, phrase, say
 from assistant.answer.verdicts import (
     VERDICT_WORDS,
     checked,
@@ -25,7 +27,7 @@ def claim_of(turn: Turn) -> Claim:
     """The current post's main claim. Without one, the answer is why there is none."""
     report = turn.case.report
     if report.main_claim is None:
-        raise Question(report.notice or say("meaning_no_claim").text)
+        raise Question(report.notice or phrase("meaning_no_claim"))
     return report.main_claim
 
 
@@ -60,11 +62,13 @@ def confidence(turn: Turn) -> list[Part]:
         return [say("unsure_unmatched"), *_unmatched(turn, claim)]
     publishers = list(dict.fromkeys(checker(source) for source in deciding(claim)))
     degree = "Very sure" if claim.confidence >= 0.95 else "Fairly sure"
+    wants_figure = re.search(r"confiden|percent|%|odds|likely|scale", turn.message, re.IGNORECASE)
+    figure = f" (about {min(claim.confidence, 0.99):.0%})" if wants_figure else ""
     backing = {0: "The checks don't agree.", 1: f"It rests on one publisher, {listed(publishers)}."}
     return [
         Line(
-            lead=f"{degree} that this is the same claim (about {min(claim.confidence, 0.99):.0%}).",
-            text="That figure is my model's estimate of the match, not the chance that the claim "
+            lead=f"{degree} that this is the same claim{figure}.",
+            text="That is my model's estimate of the match, not the chance that the claim "
             f"is true. The verdict, {VERDICT_WORDS[claim.verdict].lower()}, is the checkers'. "
             + backing.get(len(publishers), f"{listed(publishers)} agree.")
             + " Compare the wording yourself:",
@@ -78,13 +82,22 @@ def checked_what(turn: Turn) -> list[Part]:
     parts: list[Part] = []
     for claim in claims:
         parts += _comparison(claim) if claim.matches else _unmatched(turn, claim)
-    return [*parts, say("only_that_claim")]
+    top = claims[0]
+    reason = [headline(top)] if any(source.reason for source in top.matches) else []
+    return [*parts, *reason, say("only_that_claim")]
 
 
 def pushback(turn: Turn) -> list[Part]:
     claim = claim_of(turn)
     if not claim.matches:
-        return [say("pushback_unmatched"), *_unmatched(turn, claim)]
+        harm = turn.case.report.harm
+        risk: list[Part] = [Alert(level="harm", text=f"Unchecked is not harmless. {harm}")] * bool(
+            harm
+        )
+        return [*risk, say("pushback_unmatched"), *evidence_parts(claim)]
+    if "newer" in turn.plan.tags:
+        turn.case.disputed = True
+        return [say("newer_evidence"), *evidence_parts(claim)]
     stories: list[Part] = [say("stories")] * ("story" in turn.plan.tags)
     return [headline(claim), *stories, *evidence_parts(claim), say("pushback")]
 
@@ -126,6 +139,11 @@ def about_checker(turn: Turn) -> list[Part]:
     return [say("checker"), *source_list(claim.matches if claim else [], "Who checked this claim")]
 
 
+def orders(turn: Turn) -> list[Part]:
+    claim = turn.case.report.main_claim
+    return [say("orders"), *source_list(claim.matches[:2] if claim else [])]
+
+
 def meaning(turn: Turn) -> list[Part]:
     """What the verdicts that the user names mean, or else the current one."""
     asked = [word for word in VERDICT_WORDS if word.replace("_", " ") in turn.message.lower()]
@@ -147,13 +165,15 @@ def origin(turn: Turn) -> list[Part]:
     claim = claim_of(turn)
     claimants = list(dict.fromkeys(each.claimant for each in claim.matches if each.claimant))
     dates = [source.date for source in claim.matches if source.date]
-    known = [say("origin_unknown").text]
+    reasons = [source for source in claim.matches if source.reason][:1]
+    known = [f"What I hold on it: {each.reason} ({credit(each)}.)" for each in reasons]
     if claimants:
         known.append(
             f"The checks attribute it to {listed(claimants)}, perhaps not the first to say it."
         )
     if dates:
         known.append(f"It was going around by {day(min(dates))}, the date of my earliest check.")
+    known.append(phrase("origin_unknown"))
     return [Line(text=" ".join(known)), *source_list(claim.matches)]
 
 

@@ -7,7 +7,7 @@ from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import bullets, phrase, say
 from assistant.answer.verdicts import one_line
 from assistant.conversation import house_rules
-from assistant.conversation.actions.desk import quiz
+from assistant.conversation.actions.lessons import quiz
 from assistant.conversation.turn import Turn
 
 GO_ONLINE = "Turn on online look-up"
@@ -46,8 +46,6 @@ def medical(turn: Turn) -> list[Part]:
 
 
 def unsure(turn: Turn) -> list[Part]:
-    if turn.state.case is None:
-        return [say("no_post")]
     return [say("unsure"), suggest("Why?", "Show the sources", "Draft a reply")]
 
 
@@ -76,6 +74,7 @@ def online(turn: Turn) -> list[Part]:
 
 def forget(turn: Turn) -> list[Part]:
     turn.erase = turn.says(ERASE)
+    turn.state.current = None
     return (
         [say("forgotten")]
         if turn.erase

@@ -1,5 +1,7 @@
 """Actions about how a post works on its readers, and about its picture."""
 
+import re
+
 from assistant.answer.cards import frames_card, picture_card
 from assistant.answer.parts import Alert, Line, Part, Quote
 from assistant.answer.phrases import phrase, say
@@ -10,7 +12,10 @@ from assistant.conversation.record import Case
 from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from assistant.report import Post
+from tools.mdrum.calibration import checks
 from tools.pictures.record import ImageReport
+
+ABOUT_THE_FILE = re.compile("credential|c2pa|metadata|exif", re.IGNORECASE)
 
 
 def frames(turn: Turn) -> list[Part]:
@@ -44,19 +49,40 @@ def add_frames(turn: Turn, cases: list[Case]) -> None:
 
 
 def picture(turn: Turn) -> list[Part]:
+    if "screenshot" in turn.plan.tags:
+        return [say("screenshot")]
     _image(turn)
     if turn.plan.material and turn.image is None:
         with_caption(turn, WITHOUT_REPLY)
-        turn.intent = "image"
     case = turn.case
     card = picture_card(_image(turn), case.boxed_picture or case.picture)
+    if "compare" in turn.plan.tags:
+        return [say("cannot_compare"), card]
+    if _image(turn).credentials == "absent" and ABOUT_THE_FILE.search(turn.message):
+        return [say("no_credentials"), *(Line(text=note) for note in _image(turn).metadata)]
     if case.report.notice:
         return [card, say("ask_headline")]
     is_new = turn.image is not None or turn.plan.material
     # A published check of the caption outranks anything that pixels can show.
     if is_new and case.report.needs_correction:
         return [*verdict_parts(case.report), card]
-    return [card, one_line(case.report, "The words with it:")]
+    caption: list[Part] = [say("real_photo")] * (not _image(turn).findings)
+    return [card, *caption, one_line(case.report, "The words with it:")]
+
+
+def picture_trust(turn: Turn) -> list[Part]:
+    names = {"face_edited": "face check", "mismatch": "headline check"}
+    rates = [
+        say(
+            "picture_rate",
+            check=names[name],
+            false_alarms=each.false_alarm_rate,
+            caught=each.caught,
+        )
+        for name, each in checks().items()
+        if name in names
+    ]
+    return [say("picture_trust"), *rates]
 
 
 def read_text(turn: Turn) -> list[Part]:

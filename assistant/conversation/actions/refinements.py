@@ -92,6 +92,9 @@ def undo(turn: Turn) -> list[Part]:
 def earlier(turn: Turn) -> list[Part]:
     """One of the versions on offer, or an earlier draft, by its number."""
     history = _history(turn)
+    own = [draft for draft in history if draft.reply.written_by == "user"]
+    if "mine" in turn.plan.tags and own:
+        return [say("mine"), *drafts.present(turn, own[-1])]
     digit = re.search(r"\b\d\b", turn.message)
     place = int(digit[0]) if digit else ordinal(turn.message)
     asked = [draft for draft in history if draft.asked_for] or history
@@ -102,6 +105,17 @@ def earlier(turn: Turn) -> list[Part]:
     return drafts.present(turn, choices[place - 1])
 
 
+def count(turn: Turn) -> list[Part]:
+    draft = _history(turn)[-1]
+    card = draft_card(draft.text, draft.request.style)
+    limit = f", and the limit is {card.limit}" if card.limit else ""
+    links = {"x": "counts as 23", "mastodon": "counts as 23", "note": "is not counted"}
+    words = len(LINK.sub("", draft.text).split())
+    link = links.get(card.style, "counts in full")
+    counted = f"The draft counts as {card.length} characters{limit}. A link {link}."
+    return [Line(text=f"{counted} It has {words} words.")]
+
+
 def combine(turn: Turn) -> list[Part]:
     cases = turn.named if len(turn.named) > 1 else latest_group(turn.state)
     return drafts.present(turn, drafts.combined(turn, cases or [turn.case], turn.style))
@@ -109,9 +123,13 @@ def combine(turn: Turn) -> list[Part]:
 
 def critique(turn: Turn) -> list[Part]:
     text = turn.plan.material
+    case = turn.state.case
+    turn.state.style = turn.plan.style or turn.state.style
+    reviews_latest = not text and case and case.drafts and case.drafts[-1].asked_for
+    if reviews_latest:
+        text = turn.case.drafts[-1].text
     if not text:
         return [say("paste_draft")]
-    case = turn.state.case
     request = reply_request(case.report, turn.style) if case else ReplyRequest(post="", claims=[])
     with turn.toolbox.running("draft_reply"):
         review = turn.services.replies.critique(request, text)
@@ -130,6 +148,8 @@ def critique(turn: Turn) -> list[Part]:
         parts.append(Items(lines=[Line(text=fix) for fix in review.fixes]))
     if not review.ready:
         parts.append(Line(text=f"A model's estimate. {' · '.join(scores)}", quiet=True))
+    if request.style == "note":
+        parts.append(Line(text=phrase("raters"), quiet=True))
     if case is None:
         return [*parts, say("critique_without_post")]
     own = Draft(request=request, reply=Reply(text=text, style=request.style, written_by="user"))

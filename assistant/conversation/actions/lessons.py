@@ -1,0 +1,77 @@
+"""Actions for teachers, built from real checks: Postcheck makes up no false story for a class."""
+
+import random
+import re
+
+from assistant.answer.parts import Items, Line, Part, Quote
+from assistant.answer.phrases import bullets, phrase, say
+from assistant.answer.verdicts import verdict_parts
+from assistant.conversation.turn import Turn
+from retrieval.record import FactCheck, Rating
+
+QUIZ_CLAIMS = {Rating.FALSE: 3, Rating.TRUE: 2}
+QUIZ_TOPICS = (
+    "A surprising fact about animals, birds or insects",
+    "The Moon, the planets and what can be seen from space",
+    "An everyday myth about the human body and brain",
+    "A story about a famous scientist or inventor in history",
+    "How a well-known toy, drink or sweet was invented",
+    "A fact about water, weather or lightning",
+)
+NEEDS_A_PICTURE = re.compile(r"\b(?:photo|video|image|picture)", re.IGNORECASE)
+
+
+def lesson(turn: Turn) -> list[Part]:
+    if "silly" in turn.plan.tags:
+        return [Quote(title="A made-up post", text=phrase("silly_post")), say("silly_tricks")]
+    if "withhold" in turn.plan.tags and turn.state.case:
+        turn.report = turn.draft = None
+        turn.notices.clear()
+        return [bullets("before_the_verdict"), say("withheld")]
+    if "quiz" in turn.plan.tags or turn.state.case is None:
+        return quiz(turn)
+    questions: list[Part] = [bullets("before_the_verdict"), bullets("after_the_verdict")]
+    return [*questions, Line(lead="Answer key"), *verdict_parts(turn.case.report)]
+
+
+def quiz(turn: Turn) -> list[Part]:
+    chosen = _suitable(turn, QUIZ_CLAIMS)
+    if not chosen:
+        return [say("found_none")]
+    questions = [Line(lead=f"{n}.", text=check.claim) for n, check in enumerate(chosen, 1)]
+    key = [_answer(f"{n}.", check) for n, check in enumerate(chosen, 1)]
+    return [
+        Items(title="True or false?", lines=questions),
+        Items(title="Answer key", lines=key),
+        Line(text=phrase("quiz_wording"), quiet=True),
+    ]
+
+
+def true_example(turn: Turn) -> list[Part]:
+    found: list[Part] = [_answer(each.claim, each) for each in _suitable(turn, {Rating.TRUE: 2})]
+    return (
+        [*found, Line(text=phrase("quiz_wording"), quiet=True)]
+        if found
+        else [say("no_true_example")]
+    )
+
+
+def _answer(label: str, check: FactCheck) -> Line:
+    lead = f"{label} {check.rating}."
+    return Line(lead=lead, text=check.reason or "", url=check.url, link_text=check.publisher)
+
+
+def _suitable(turn: Turn, counts: dict[Rating, int]) -> list[FactCheck]:
+    """Checks on harmless subjects, shuffled. Only the starter set has a plain wording for each."""
+    rankings = turn.services.library.search(QUIZ_TOPICS, 25, turn.owner)
+    suitable = {
+        check.id: check.model_copy(update={"claim": check.paraphrase or check.claim})
+        for check in (hit.check for hits in rankings for hit in hits)
+        if (check.paraphrase or check.claim_is_summary)
+        and not NEEDS_A_PICTURE.search(check.paraphrase or check.claim)
+    }
+    chosen: list[FactCheck] = []
+    for rating, count in counts.items():
+        rated = [check for check in suitable.values() if check.normalised is rating]
+        chosen += random.sample(rated, min(count, len(rated)))
+    return random.sample(chosen, len(chosen))
