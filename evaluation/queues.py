@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,7 @@ import typer
 
 from assistant.report import Report
 from assistant.settings import Settings
+from assistant.wiring import Services
 from evaluation.local_cluster import POSTCHECK, THIS_CODE, chroma_server, ray_cluster
 from evaluation.queue_clients import load_server
 from training.examples import read_jsonl
@@ -94,15 +95,20 @@ def scale(cases: Path, posts: int = 60, only: str = "verdict") -> None:
 
 
 @app.command()
-def ray(cases: Path, posts: int = 96, only: str = "verdict", workers: int = 2) -> None:
-    """Compares a local run with one on Ray, whose workers take the library from a Chroma server."""
+def ray(
+    cases: Path, posts: int = 64, only: str = "verdict", workers: int = 2, server: bool = False
+) -> None:
+    """Compares a local run with one on Ray. --server sends the library through Chroma first."""
     texts = _queue(cases, posts)
-    with _workplace() as folder:
+    with _workplace() as folder, ExitStack() as servers:
         print("Local:", local := _batch(folder, texts, ["--only", only]), flush=True)
-        with chroma_server(folder) as server, ray_cluster(folder, workers) as cluster:
-            options = ["--only", only, "--ray", cluster.address, "--workers", str(workers)]
-            settings = cluster.environment | {"POSTCHECK_CHROMA_SERVER": server}
-            print("Ray:", remote := _batch(folder, texts, options, settings))
+        cluster = servers.enter_context(ray_cluster(folder, workers))
+        settings = dict(cluster.environment)
+        if server:
+            settings["POSTCHECK_CHROMA_SERVER"] = servers.enter_context(chroma_server(folder))
+        options = ["--only", only, "--ray", cluster.address, "--workers", str(workers)]
+        remote = _batch(folder, texts, options, settings)
+    print(f"Ray: {remote.seconds:.1f} s, with starting the workers.")
     pairs = list(zip(local.reports, remote.reports, strict=True))
     unequal = Counter(name for a, b in pairs for name, value in a if value != getattr(b, name))
     print(f"Equal reports: {sum(a == b for a, b in pairs)} of {posts}. Unequal: {dict(unequal)}")
@@ -126,6 +132,9 @@ def _queue(cases: Path, count: int) -> list[str]:
 def _workplace() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(Settings().home / "library", Path(folder, "home", "library"))
+        library = Services(Settings(home=Path(folder, "home"))).library
+        library.fill()  # Any catching up is not a run's to pay for.
+        library.close()
         yield Path(folder)
 
 
