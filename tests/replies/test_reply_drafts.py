@@ -34,9 +34,18 @@ def test_the_policy_writes_each_style_within_its_limit(services):
 
 
 def test_the_best_faithful_candidate_is_chosen(services):
-    good = "Thanks for thinking of me! Onions do not draw viruses out of the body."
-    drafter = scripted(services, "Good news! Onions draw viruses out of the body.", good)
-    assert drafter.draft(request(ONIONS)).text == f"{good} {url(ONIONS)}"
+    good = "Onions do not draw viruses out of the body."
+    drafter = scripted(services, "Onions draw viruses out of the body.", good)
+    reply = drafter.draft(request(ONIONS, style="x"))
+    assert reply.text == f"{good} Snopes rated the claim false. {url(ONIONS)}"
+
+
+def test_familiar_small_talk_is_kept_and_improvised_small_talk_is_cut(services):
+    fact = "onions do not draw viruses out of the body"
+    drafter = scripted(services, f"What a fun post, but {fact}. I thought you'd want to know.")
+    text = drafter.draft(request(ONIONS, style="family")).text
+    assert fact.capitalize() in text and "I thought you'd want to know." in text
+    assert "fun" not in text
 
 
 def test_the_record_answers_when_no_candidate_passes(services):

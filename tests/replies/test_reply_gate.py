@@ -74,6 +74,12 @@ def test_the_post_may_be_mentioned_but_backs_nothing(services):
     assert services.faithfulness.unsupported(text, REASON, [VOUCHER.text]) == [text]
 
 
+def test_one_flipped_clause_in_a_long_sentence_is_caught(services):
+    reason = "The recipe is a secret, but the idea that only two people know it is marketing lore."
+    text = reason.replace("is a secret", "is not a secret")
+    assert services.faithfulness.unsupported(text, reason) == [text]
+
+
 def test_figures_and_names_match_however_they_are_written():
     given = ["Muñoz said 3,000 of the U.S. cases, or 7 percent, were checked."]
     assert strangers("So Munoz's 3000 US cases make seven%.", given) == []

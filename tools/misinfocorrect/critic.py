@@ -97,7 +97,10 @@ class Critic:
     ) -> list[str]:
         """What the reply lacks, as wordings from the record, fullest first."""
         scores = self._rewards.score(grounds.post, [body])[0]
-        refutes = bool(body) and (scores["refutation"] >= GOOD or self._disputes(body, grounds))
+        gives_reason = bool(grounds.reason) and scores["evidence"] >= GOOD
+        refutes = bool(body) and (
+            scores["refutation"] >= GOOD or gives_reason or self._disputes(body, grounds)
+        )
         names_checker = bool(grounds.checker) and str(grounds.checker).lower() in body.lower()
         explains = bool(body) and (scores["evidence"] >= GOOD or names_checker)
         if refutes:

@@ -71,11 +71,11 @@ def corrections(grounds: Grounds) -> list[str]:
 
 def replies(grounds: Grounds, style: Style, choices: Choices) -> list[str]:
     """Whole replies, from the one that suits `choices` down to the shortest."""
-    start, end = opening(VOICES[style], choices.tone), closing(VOICES[style])
-    if choices.size == "short":
-        start, end = "", ""
-    elif choices.size == "medium" and style != "moderator":
-        end = ""
+    voice = VOICES[style]
+    bare = choices.size == "short" and choices.tone == "plain"
+    start = "" if bare else opening(voice, choices.tone, choices.size)
+    closes = choices.size == "long" or (choices.size == "medium" and voice == "moderator")
+    end = closing(voice) if closes else ""
     framed = [
         " ".join(filter(None, parts))
         for correction in corrections(grounds)

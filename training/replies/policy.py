@@ -1,7 +1,7 @@
 """Trains the reply policy (section 5.2): a warm start, then reward-weighted policy gradient.
 
-python -m training.replies.policy all         both stages, and the shipped adapter
-python -m training.replies.policy warm | rollouts | reinforce | ablate
+python -m training.replies.policy all            every stage in turn, each kept as a checkpoint
+python -m training.replies.policy warm --ship    one stage; --ship gives the app its result
 """
 
 import argparse
@@ -110,6 +110,7 @@ def warm_start(services: Services, minutes: float, resume: bool) -> None:
     tuner = Tuner()
     if resume:
         tuner.resume(checkpoint("warm"))
+        groups.reverse()  # Another order, so that a short run reaches examples it has not seen.
     seen = tuner.fit(groups, tuner.likelihood_loss, checkpoint("warm"), 3, minutes)
     replies = sum(len(group.targets) for group in groups)
     print(f"{seen / len(groups):.2f} passes over {replies} replies")
@@ -170,7 +171,7 @@ def reinforce(name: str, weights: Mapping[str, float], minutes: float) -> None:
             terms.append(KL_WEIGHT * divergence - gained)
         return torch.cat(terms).mean()
 
-    seen = tuner.fit(telling, loss, checkpoint(name), 2, minutes, rate=3e-4)
+    seen = tuner.fit(telling, loss, checkpoint(name), 1, minutes, rate=3e-4)
     print(f"{name}: {seen} groups seen, of {len(telling)}")
 
 
@@ -184,6 +185,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, help="the most that a stage may train for")
     parser.add_argument("--prompts", type=int, default=120, help="posts to sample replies for")
     parser.add_argument("--resume", action="store_true", help="go on from the last warm start")
+    parser.add_argument("--ship", action="store_true")
     options = parser.parse_args()
     services = Services(Settings())
     if options.stage in ("all", "warm"):
@@ -192,11 +194,11 @@ def main() -> None:
         roll_out(services, options.prompts)
     if options.stage in ("all", "reinforce"):
         reinforce("reinforced", REWARD_WEIGHTS, options.minutes or 4)
-    if options.stage == "all":
-        shutil.copyfile(checkpoint("reinforced"), ADAPTER)
-    if options.stage == "ablate":
+    if options.stage in ("all", "ablate"):
         for reward in CLASSIFIERS:
             reinforce(f"{reward}-only", {reward: 1}, options.minutes or 1)
+    if options.ship:
+        shutil.copyfile(checkpoint("warm" if options.stage == "warm" else "reinforced"), ADAPTER)
 
 
 if __name__ == "__main__":
