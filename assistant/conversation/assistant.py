@@ -41,7 +41,7 @@ class Assistant:
         forbid_tracing()
         self.services = services
         self.store = Store(services.settings.home)
-        self._planner = Planner(services.settings.cache)
+        self._planner = Planner(services.settings.cache, services.embedder)
         self._graph = self._build_graph()
         self._locks: WeakValueDictionary[tuple[str, str], Any] = WeakValueDictionary()
         self._locks_guard = threading.Lock()

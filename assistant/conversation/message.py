@@ -120,11 +120,12 @@ def state_features(message: str, situation: Situation) -> list[float]:
     return [*astuple(situation), "\n" in message, _length(message)]
 
 
-def tag_features(embedder: Embedder, splits: Sequence[Split]) -> Floats:
-    """The whole message's meaning, and the words of it that are the user's own."""
-    meaning = embedder.embed([abridged(split.message) for split in splits])
+def tag_features(embedders: Sequence[Embedder], splits: Sequence[Split]) -> Floats:
+    """The whole message as each embedder reads it, and the words that are the user's own."""
+    messages = [abridged(split.message) for split in splits]
+    meaning = np.hstack([embedder.embed(messages) for embedder in embedders])
     own = [split.instruction or split.message for split in splits]
-    return with_ngrams(np.float32(0.6) * meaning, [abridged(text) for text in own])
+    return with_ngrams(np.float32(0.5) * meaning, [abridged(text) for text in own])
 
 
 def abridged(text: str) -> str:

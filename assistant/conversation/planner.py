@@ -18,10 +18,13 @@ from assistant.conversation.message import (
 from assistant.conversation.plan import INTENT_OF, Plan
 from assistant.conversation.references import list_items
 from models.cache import WEIGHTS
+from models.embedder import Embedder
 from models.head import Head
 from models.lazy import lazy
 from models.tuned_embedder import TunedEmbedder
 from tools.misinfocorrect.record import Style
+from tools.verdict import sentences
+from tools.verdict.finder import ClaimFinder
 
 ADAPTER = WEIGHTS / "planner.safetensors"
 ACTION_HEAD = WEIGHTS / "planner-action.safetensors"
@@ -31,12 +34,22 @@ SURE = 0.3  # Below this chance for the likeliest intent, Postcheck asks.
 URGENT = 0.25  # Missing an emergency costs more than raising one in vain.
 # Log-odds added for a post: cutting "This is a hoax:" off it would reverse its stance.
 KEEP_POST_WHOLE = 1.5
+REBUTS = 0.5
+EXCLUSIVE = (
+    get_args(Style),
+    ("warmer", "firmer"),
+    ("casual", "formal"),
+    ("shorter", "longer"),
+    ("no_link", "add_link", "another_source"),
+)
 NEED_A_TAG = ("refine", "restyle", "preference")
 
 
 class Planner:
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path, plain: Embedder) -> None:
         self._embedder = TunedEmbedder(cache, ADAPTER)
+        self._finder = ClaimFinder(plain)
+        self._plain = plain  # Tuning blurs the words that tell one tag from another.
 
     @lazy
     def _heads(self) -> dict[Path, Head]:
@@ -60,15 +73,23 @@ class Planner:
         if action not in ("post", "follow_on") or list_items(split.material):
             return split
         split = best_split(message, (odds + KEEP_POST_WHOLE).tolist())
+        if split.material and self._rebuts(split.instruction):
+            return Split(message, 0, len(message))
         return (
             split
             if split.material or situation.picture_attached
             else Split(message, 0, len(message))
         )
 
+    def _rebuts(self, words: str) -> bool:
+        """Whether the claim finder reads these words as the post's own denial of what follows."""
+        written = sentences.split(words)
+        kinds = self._finder.outline(written).kinds if written else []
+        return any(kind["rebuttal"] > REBUTS for kind in kinds)
+
     def _tags(self, split: Split, action: str) -> frozenset[str]:
         head = self._heads[TAG_HEAD]
-        outputs = head.outputs(tag_features(self._embedder, [split]))[0]
+        outputs = head.outputs(tag_features([self._embedder, self._plain], [split]))[0]
         # A label is a tag, followed by the actions that can carry it.
         labels = (label.split() for label in head.labels)
         odds = {
@@ -78,8 +99,8 @@ class Planner:
         }
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
         tags = [tag for tag in ranked if odds[tag] > 0] or ranked[: action in NEED_A_TAG]
-        lesser_styles = [tag for tag in tags if tag in get_args(Style)][1:]
-        return frozenset(tags).difference(lesser_styles)
+        beaten = [tag for rivals in EXCLUSIVE for tag in [t for t in tags if t in rivals][1:]]
+        return frozenset(tags).difference(beaten)
 
 
 def _choose(chances: dict[str, float]) -> str:

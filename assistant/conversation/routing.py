@@ -191,6 +191,8 @@ def _brings_a_post(turn: Turn) -> bool:
 
 def _is_a_post(turn: Turn, plan: Plan) -> bool:
     """Whether a message that the planner took for something else should be checked."""
+    if plan.action == "this" and LINK.search(turn.message):
+        return True
     if turn.state.case is None and LINK.search(turn.message) and plan.action != "post":
         return plan.action in MAY_BE_A_CLAIM or INTENT_OF[plan.action] not in (
             "other",

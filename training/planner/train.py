@@ -48,9 +48,8 @@ def train_splitter(embedder: Embedder, examples: list[Example]) -> None:
     save(PASTED_HEAD, [LogisticRegression(C=10, max_iter=300).fit(features, pasted)], ["pasted"])
 
 
-def train_tags(embedder: Embedder, examples: list[Example]) -> None:
+def train_tags(features: csr_matrix, examples: list[Example]) -> None:
     """Each tag is learnt among the actions that can carry it, which its label then lists."""
-    features = csr_matrix(tag_features(embedder, [true_split(example) for example in examples]))
     models, labels = [], []
     for tag in sorted({tag for example in examples for tag in example.tags}):
         has = np.array([tag in example.tags for example in examples])
@@ -98,8 +97,15 @@ def main() -> None:
         embedder = TunedEmbedder(cache, ADAPTER)
         variants = varied(kept, posts, random.Random(1))
         train_splitter(embedder, variants)
-        train_tags(embedder, variants)
-        report(Planner(cache), [example for example in examples if example.is_held_out])
+        held_out = [example for example in examples if example.is_held_out]
+        tagged = {example.action for example in examples if example.tags}
+        seen = [example for example in variants if example.action in tagged]
+        every = seen + [example for example in held_out if example.action in tagged]
+        splits = [true_split(example) for example in every]
+        features = csr_matrix(tag_features([embedder, Embedder(cache)], splits))
+        train_tags(features[: len(seen)], seen)
+        report(Planner(cache, Embedder(cache)), held_out)
+        train_tags(features, every)  # A tag has too few examples to ship without any of them.
 
 
 if __name__ == "__main__":

@@ -1,0 +1,75 @@
+import pytest
+
+from assistant.conversation.actions.replacement import replaced
+from assistant.conversation.message import Situation
+from assistant.conversation.plan import INTENT_OF
+from assistant.conversation.planner import Planner
+from assistant.conversation.references import list_items
+from assistant.conversation.routing import ACTIONS
+from training.planner.examples import read_examples
+
+TALKING = Situation(has_case=True, drafting=True)
+
+
+@pytest.fixture(scope="module")
+def planner(services):
+    return Planner(services.settings.cache, services.embedder)
+
+
+def test_every_action_has_an_intent_a_handler_and_examples():
+    taught = {example.action for example in read_examples()}
+    assert set(ACTIONS) == set(INTENT_OF) == taught | {"unsure"}
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("Hospitals are paid a bonus for each patient put on a ventilator", "check"),
+        ("and how certain are you of that?", "explain"),
+        ("could I have the links you used", "sources"),
+        ("why would anybody believe a thing like this", "frames"),
+        ("write something I can send to my niece", "reply"),
+        ("a good deal shorter if you can", "refine"),
+        ('would this be alright to send? "Stop being so naive, it is fake"', "critique"),
+        ("are my messages kept private?", "other"),
+    ],
+)
+def test_intents(planner, message, intent):
+    assert INTENT_OF[planner.plan(message, TALKING).action] == intent
+
+
+def test_a_post_is_parted_from_the_request(planner):
+    plan = planner.plan('write a community note for this one: "Dolphins are fish"', Situation())
+    assert (plan.action, plan.style, plan.material) == ("reply", "note", "Dolphins are fish")
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        'This is a hoax: "Tap water causes baldness".',
+        "Myth: carrots cure gout. Please don't share it.",
+    ],
+)
+def test_a_warning_keeps_the_words_that_make_it_one(planner, post):
+    assert planner.plan(post, Situation()).material == post
+
+
+def test_lists():
+    assert list_items("3. Ice is hot\n4. It rose by 2. Then fell") == [
+        (3, "Ice is hot"),
+        (4, "It rose by 2. Then fell"),
+    ]
+    assert list_items("- one\n- two - and a half") == [(1, "one"), (2, "two - and a half")]
+    assert list_items("These are all myths:\n1. Ice is hot\n2. Fire is cold") == []
+
+
+@pytest.mark.parametrize(
+    ("correction", "result"),
+    [
+        ("it says 15 not 75", "Win 15 pounds at example.org/75"),
+        ('change "pounds" to "euros"', "Win 75 euros at example.org/75"),
+        ("it says cats not dogs", None),
+    ],
+)
+def test_replacing_words(correction, result):
+    assert replaced("Win 75 pounds at example.org/75", correction) == result
