@@ -34,8 +34,9 @@ def first_answer(
         parts += [Line(text=searched_line(library)), bullets("next_steps")]
     if report.reply:
         parts.append(draft_card(report.reply.text, report.reply.style))
-    has_findings = bool(report.image and report.image.findings)
-    parts += [*problems, *_picture(report, picture, folded=not has_findings), *filling]
+    # A photo is the subject; one inside a screenshot is a detail, unless something was found.
+    matters = bool(report.image and (report.image.findings or not report.image.text))
+    parts += [*problems, *_picture(report, picture, folded=not matters), *filling]
     if report.frames and report.verdict != "no_claim":
         card = frames_card(report.frames, report.text)
         parts.append(Fold(title="How it works on readers", parts=[card]))

@@ -40,12 +40,15 @@ def verdict_parts(report: Report) -> list[Part]:
     if main is None:
         return parts
     others = [claim for claim in report.claims or () if claim is not main]
-    if others:
+    if any(claim.matches for claim in others):
         parts.append(Line(text=f"That is for this claim: “{main.text}”"))
     parts += evidence_parts(main)
     for claim in others:
-        parts.append(Line(lead="The post also says:", text=f"“{claim.text}”"))
-        parts += [headline(claim), *(evidence_parts(claim) if claim.matches else [])]
+        if claim.matches:
+            parts.append(Line(lead="The post also says:", text=f"“{claim.text}”"))
+            parts += [headline(claim), *evidence_parts(claim)]
+        else:
+            parts.append(Line(text=f"I found no separate check of “{claim.text}”", quiet=True))
     return parts
 
 
@@ -129,7 +132,7 @@ def source_card(source: Source | FactCheck) -> SourceCard:
     return SourceCard(
         publisher=source.publisher,
         url=source.url,
-        date=day(source.date),
+        date=day(source.date) or "undated",
         rating=source.rating or "No rating",
         tone=Rating(source.normalised).value,
         checked=checked(source),

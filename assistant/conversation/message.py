@@ -107,7 +107,18 @@ def segment_features(embedder: Embedder, messages: Sequence[str]) -> Floats:
 def best_split(message: str, odds: Sequence[float]) -> Split:
     """The run of segments most likely to be pasted, given each one's log-odds of being so."""
     found = segments(message)
-    runs = [(first, last) for first in range(len(found)) for last in range(first, len(found))]
+    # In `check this: "…"`, whatever comes before the request is the user's too.
+    introduced = (
+        place
+        for place, segment in enumerate(found)
+        if place and segment.quoted and odds[place - 1] < 0 < odds[place]
+        if message[: segment.start].rstrip().endswith(":")
+    )
+    runs = [
+        (first, last)
+        for first in range(next(introduced, 0), len(found))
+        for last in range(first, len(found))
+    ]
     first, last = max(runs, key=lambda run: sum(odds[run[0] : run[1] + 1]))
     if sum(odds[first : last + 1]) <= 0:
         return Split(message, 0, 0)

@@ -32,9 +32,7 @@ PASTED_HEAD = WEIGHTS / "planner-pasted.safetensors"
 TAG_HEAD = WEIGHTS / "planner-tags.safetensors"
 SURE = 0.3  # Below this chance for the likeliest intent, Postcheck asks.
 URGENT = 0.25  # Missing an emergency costs more than raising one in vain.
-# Log-odds added for a post: cutting "This is a hoax:" off it would reverse its stance.
-KEEP_POST_WHOLE = 1.5
-REBUTS = 0.5
+KEEP_POST_WHOLE = 0.7  # Log-odds. Losing part of a post is worse than keeping the user's words.
 EXCLUSIVE = (
     get_args(Style),
     ("warmer", "firmer"),
@@ -69,23 +67,24 @@ class Planner:
 
     def _split(self, message: str, action: str, situation: Situation) -> Split:
         odds = self._heads[PASTED_HEAD].outputs(segment_features(self._embedder, [message]))[:, 0]
-        split = best_split(message, odds.tolist())
-        if action not in ("post", "follow_on") or list_items(split.material):
+        if action not in ("post", "follow_on"):
+            return best_split(message, odds.tolist())
+        heading, _, rest = message.partition("\n")
+        if list_items(rest) and not list_items(message) and not self._reads_as(heading, "claim"):
+            split = Split(message, len(heading), len(message))
+        else:
+            split = best_split(message, (odds + KEEP_POST_WHOLE).tolist())
+        # Cutting "This is a hoax:" off a post would reverse its stance.
+        if split.material and not self._reads_as(split.instruction, "rebuttal"):
             return split
-        split = best_split(message, (odds + KEEP_POST_WHOLE).tolist())
-        if split.material and self._rebuts(split.instruction):
-            return Split(message, 0, len(message))
-        return (
-            split
-            if split.material or situation.picture_attached
-            else Split(message, 0, len(message))
-        )
+        only_a_picture = situation.picture_attached and not split.material
+        return split if only_a_picture else Split(message, 0, len(message))
 
-    def _rebuts(self, words: str) -> bool:
-        """Whether the claim finder reads these words as the post's own denial of what follows."""
+    def _reads_as(self, words: str, kind: str) -> bool:
+        """Whether the claim finder takes these words for a post's own claim, or its rebuttal."""
         written = sentences.split(words)
         kinds = self._finder.outline(written).kinds if written else []
-        return any(kind["rebuttal"] > REBUTS for kind in kinds)
+        return any(chances[kind] > 0.5 for chances in kinds)
 
     def _tags(self, split: Split, action: str) -> frozenset[str]:
         head = self._heads[TAG_HEAD]

@@ -81,7 +81,7 @@ def named_cases(embedder: Embedder, state: State, text: str) -> list[Case]:
     words = list(dict.fromkeys(WORD.findall(text.lower())))[:30]
     if not words:
         return []
-    posts = embedder.embed([_subject_text(case.report) for case in state.cases])
+    posts = embedder.embed([_names_for(case.report) for case in state.cases])
     closeness = embedder.embed(words) @ posts.T
     lead = np.where(closeness >= ABOUT_A_CASE, closeness - closeness[:, [state.current]], 0)
     best = int(lead.max(axis=0).argmax())
@@ -102,6 +102,12 @@ def with_subject(embedder: Embedder, text: str, earlier: Report) -> tuple[str, s
     return PRONOUN.sub(lambda _: subject, text, count=1).replace(
         f"{subject}'s", f"{subject} is"
     ), subject
+
+
+def _names_for(report: Report) -> str:
+    """The nearest check's wording too: users spell a subject better than its post did."""
+    nearest = [source.claim for claim in report.claims or () for source in claim.sources][:1]
+    return " ".join([_subject_text(report), *nearest])
 
 
 def _subject_text(report: Report) -> str:

@@ -19,7 +19,7 @@ from assistant.conversation.actions import (
     readers,
     refinements,
 )
-from assistant.conversation.message import LINK, Situation
+from assistant.conversation.message import LINK, QUOTED, Situation
 from assistant.conversation.plan import INTENT_OF, Plan
 from assistant.conversation.references import named_cases
 from assistant.conversation.turn import Question, Turn
@@ -161,6 +161,10 @@ def act(turn: Turn) -> list[Part]:
             checked = checks.post(turn, checks.WITHOUT_REPLY)
             if len(turn.state.cases) == cases:
                 return checked
+            image = turn.case.report.image
+            only_words = image and image.text and not image.photo_box
+            if only_words and turn.plan.action == "picture" and "screenshot" not in turn.plan.tags:
+                return checked  # A picture of words alone is a post.
             # A new post makes the turn a check, whatever else it asks; a bare picture does not.
             if turn.image is not None and not turn.plan.material:
                 turn.intent = INTENT_OF[turn.plan.action]
@@ -204,6 +208,8 @@ def _is_a_post(turn: Turn, plan: Plan) -> bool:
     follows_up = INTENT_OF[plan.action] in ("check", "explain", "sources", "refine")
     if turn.state.case is None:
         needs_case = (follows_up and plan.action not in WITHOUT_A_CASE) or plan.action == "comeback"
+        if plan.action == "critique" and not (plan.instruction and QUOTED.search(turn.message)):
+            return checks.matches_a_check(turn, turn.message)
         if plan.action == "unsure" or (needs_case and (plan.material or "post" in plan.guesses)):
             return plan.action not in ("post", "this")
     return plan.action in MAY_BE_A_CLAIM and checks.matches_a_check(turn, turn.message)

@@ -24,6 +24,7 @@ ADDS_WORDS = re.compile(r"\b(?:miss|skip|left out|cut off|also|above|under|didn'
 MEANT = re.compile(
     r"\b(?:I mean|I meant|asking about|mine is about)\s+(.+?)(?:, not\b.*)?$", re.IGNORECASE
 )
+REPORTED = re.compile(r"^.{0,30}?\b(?:sa(?:id|ys|ying)|claims|reckons|told me)(?: that)? ")
 # Only to tell the user: no step of a check takes instructions from a post.
 ORDERS_AN_AI = re.compile(
     r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|above)\b"
@@ -55,7 +56,7 @@ def this(turn: Turn) -> list[Part]:
 def follow_on(turn: Turn) -> list[Part]:
     """A further claim, whose "it" is the subject of the last one."""
     resolved = turn.state.case and with_subject(
-        turn.services.embedder, turn.plan.material, turn.case.report
+        turn.services.embedder, REPORTED.sub("", turn.plan.material, count=1), turn.case.report
     )
     if not resolved or turn.image is not None:
         return post(turn)
@@ -103,7 +104,8 @@ def wrong_match(turn: Turn) -> list[Part]:
     if meant := MEANT.search(turn.message):
         case.excluded_urls += [each.url for each in claim.matches]
         parts = judge(turn, Job(Post(case.report.id, meant[1])), case)
-        return [dropped, Line(text=f"I searched for “{meant[1]}” instead."), *parts]
+        found = parts if _cited(case.report) else [say("no_match_for_topic")]
+        return [dropped, Line(text=f"I searched for “{meant[1]}” instead."), *found]
     parts = recheck(turn)
     return [parts[0], dropped, *parts[1:]]
 
@@ -174,6 +176,8 @@ def judge(
     answer = _answer(turn, subject)
     turn.report = None if job.report.notice and not job.report.image else job.report
     turn.notices += _remarks(turn, subject)
+    if job.report.notice and job.report.image and job.report.image.photo_box:
+        turn.intent = "image"
     return answer + online.background(turn, job.report)
 
 

@@ -233,7 +233,9 @@ def _dressed(turn: Turn, case: Case, draft: Draft) -> Draft:
     if style == "moderator":
         draft = with_room_for(draft, closing=house_rules.citation(turn, case))
         draft = with_room_for(draft, closing=for_drafts("moderator", "careful" * case.disputed))
-    kind = next((tag for tag in ("retract", "warn", "worry") if tag in tags), None)
+    about_illness = style in PRIVATE and case.report.harm_kind == "treatment"
+    worry = "worry" if about_illness and not tags & {"firmer", "shorter", "rude"} else None
+    kind = next((tag for tag in ("retract", "warn", "worry") if tag in tags), worry)
     draft = with_room_for(draft, opening=for_drafts("opening", kind))
     return with_room_for(draft, closing=_harm_advice(case, style))
 
