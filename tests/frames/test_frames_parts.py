@@ -3,7 +3,7 @@ import pytest
 
 from models.seq2seq import Generated
 from tools.frames import techniques
-from tools.frames.implications import Implications
+from tools.frames.implications import Gist, Implications
 from tools.frames.passage import PASSAGE_WORDS, passages
 
 POST = "Mayor Lopez has banned dogs from all 12 parks"
@@ -21,8 +21,13 @@ def said(text, finished=True):
     return Generated(text, -1.0, finished)
 
 
-def inferred(*intents):
-    return Implications(Scripted(*intents)).infer(passages(POST), ["politics"])[0]
+@pytest.fixture
+def inferred(services):
+    def infer(*intents, post=POST, rebuts=False):
+        implications = Implications(Scripted(*intents), services.embedder, services.judge)
+        return implications.infer([Gist(passages(post)[0], rebuts)], ["politics"])[0]
+
+    return infer
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,7 @@ def inferred(*intents):
         said("officials dislike _"),
     ],
 )
-def test_an_invented_or_broken_phrase_is_never_shown(bad):
+def test_an_invented_or_broken_phrase_is_never_shown(inferred, bad):
     assert inferred(bad, said("Lopez dislikes pets."))["writer_intent"] == ["Lopez dislikes pets"]
     assert inferred(bad) == {
         "writer_intent": [],
@@ -44,9 +49,19 @@ def test_an_invented_or_broken_phrase_is_never_shown(bad):
     }
 
 
-def test_an_implication_is_preferred_to_a_copy():
-    found = inferred(said("Lopez has banned dogs"), said("officials dislike pets"))
-    assert found["writer_intent"] == ["officials dislike pets"]
+def test_an_implication_is_preferred_to_a_copy(inferred):
+    found = inferred(said("Lopez has banned dogs"), said("dogs are not allowed in parks"))
+    assert found["writer_intent"] == ["dogs are not allowed in parks"]
+
+
+def test_an_intent_that_the_post_denies_is_dropped(inferred):
+    found = inferred(said("vaccines cause autism"), post="Vaccines do not cause autism")
+    assert found["writer_intent"] == []
+
+
+def test_a_rebuttal_gets_no_guess_at_its_intent(inferred):
+    assert inferred(said("officials dislike pets"))["writer_intent"]
+    assert not inferred(said("officials dislike pets"), rebuts=True)["writer_intent"]
 
 
 def test_passages_cover_a_long_post_and_point_into_it():

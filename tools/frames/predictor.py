@@ -9,22 +9,26 @@ from models.embedder import Embedder
 from models.seq2seq import Seq2Seq
 from tools.frames import techniques
 from tools.frames.estimates import Estimator
-from tools.frames.implications import ADAPTER, CONTROLS, Implications
-from tools.frames.passage import Passage, passages
+from tools.frames.implications import ADAPTER, Gist, Implications
+from tools.frames.passage import passages
 from tools.frames.record import Frames
+from tools.misinfocorrect.words import vocabulary
 from tools.verdict import sentences
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 from tools.verdict.finder import ClaimFinder
+from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 
 FEWEST_WORDS = 3
 REBUTTAL = 0.5
+# A headline can debunk without sounding like a rebuttal. Erring here costs only an unsure intent.
+DEBUNKING = vocabulary(["hoax myth debunked false fake untrue"])
 
 
 class Predictor:
-    def __init__(self, cache: Path, embedder: Embedder) -> None:
+    def __init__(self, cache: Path, embedder: Embedder, judge: Judge) -> None:
         self._estimator = Estimator(cache)
-        self._implications = Implications(Seq2Seq(cache, ADAPTER))
+        self._implications = Implications(Seq2Seq(cache, ADAPTER), embedder, judge)
         self._finder = ClaimFinder(embedder)
 
     def predict(
@@ -44,7 +48,7 @@ class Predictor:
         frames = iter(self._frames(readable, [gist for gist in gists if gist]))
         return [next(frames) if gist else None for gist in gists]
 
-    def _gist(self, text: str, claim: str | None) -> Passage | None:
+    def _gist(self, text: str, claim: str | None) -> Gist | None:
         written = sentences.split(text)
         if not written or is_foreign(written):
             return None
@@ -52,23 +56,23 @@ class Predictor:
         if outline.is_vague:
             return None
         places = range(len(outline.sentences))
+        rebuttals = [place for place in places if outline.kinds[place]["rebuttal"] > REBUTTAL]
         chosen = set(places)
         if not outline.is_short:
             named = [p for p in places if claim and outline.sentences[p].written in claim]
             main = max(named or places, key=lambda place: outline.kinds[place]["claim"])
             # Without its rebuttal, a warning would be framed as the hoax that it quotes.
-            rebuttals = [p for p in places if outline.kinds[p]["rebuttal"] > REBUTTAL]
             chosen = {main, *rebuttals[:1]}
         parts = passages(" ".join(outline.sentences[place].written for place in sorted(chosen)))
-        return parts[0] if parts and len(parts[0].words) >= FEWEST_WORDS else None
+        if not parts or len(parts[0].words) < FEWEST_WORDS:
+            return None
+        return Gist(parts[0], bool(rebuttals or DEBUNKING & vocabulary([parts[0].plain])))
 
-    def _frames(self, posts: Sequence[str], gists: Sequence[Passage]) -> list[Frames]:
+    def _frames(self, posts: Sequence[str], gists: Sequence[Gist]) -> list[Frames]:
         if not posts:
             return []
-        estimates = self._estimator.estimate(gists)
-        implied = [{key: [] for key in CONTROLS} for _ in gists]
-        if ADAPTER.exists():
-            implied = self._implications.infer(gists, [each.topic for each in estimates])
+        estimates = self._estimator.estimate([gist.text for gist in gists])
+        implied = self._implications.infer(gists, [each.topic for each in estimates])
         parts = [passages(post) for post in posts]
         spans = iter(self._estimator.spans([part for each in parts for part in each]))
         marked = [

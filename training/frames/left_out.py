@@ -17,8 +17,8 @@ from training.frames import corpus
 from training.frames.adapter import MASKED_RATE, RANK, RATE, Course, losses, teach
 from training.seq2seq import Tuner
 
-CONTINUED_PACKS = 80
-JUDGED = 240
+CONTINUED_PACKS = 40
+JUDGED = 160
 
 
 def compare(backbone: str, topic: str, minutes: float, folder: Path) -> None:
