@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 import threading
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import urlopen
@@ -275,9 +276,11 @@ def test_a_link_is_read_only_once_the_switch_is_on(page, background):
     expect(page.locator(".disclosure p")).to_contain_text("Wikipedia")
     expect(say(page, "https://news.example/atm").locator(".source")).to_have_count(0)
 
-    with page.expect_response("**/queue/data*") as saving:
-        switch.check()
-    saving.value.finished()
+    switch.check()
+    deadline = time.monotonic() + 30
+    while not background.store.preferences("local").online:
+        assert time.monotonic() < deadline, "The switch's position was never saved."
+        page.wait_for_timeout(50)
     expect(say(page, "https://news.example/atm").locator("[data-verdict=false]")).to_be_visible()
     background.store.set_preferences("local", Preferences())  # As another window would.
     page.evaluate("dispatchEvent(new Event('focus'))")
