@@ -1,8 +1,10 @@
 """The general chat model's interface, and its default runtime: CTranslate2 in int8."""
 
+import atexit
 import json
 import logging
 import platform
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -73,6 +75,13 @@ class _Converted:
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )
         self.template = sandbox.from_string(chat["template"], globals=chat["named_tokens"])
+        atexit.register(self._settle)
+
+    def _settle(self) -> None:
+        """A worker that frees its Python callback while Python shuts down aborts the process."""
+        deadline = time.monotonic() + 2
+        while self.generator.num_active_batches and time.monotonic() < deadline:
+            time.sleep(0.01)
 
 
 class LocalChat(ChatModel):
