@@ -133,10 +133,12 @@ def main() -> None:
     parser.add_argument("cases", type=Path)
     parser.add_argument("--only", nargs="+", choices=[*SYSTEMS, "speed"], default=["drafter"])
     parser.add_argument("--posts", type=int, help="use only the first N")
+    parser.add_argument("--skip", type=int, default=0, help="leave out the first N")
     parser.add_argument("--split", choices=["test", "dev"], default="test")
     options = parser.parse_args()
     services = Services(Settings())
-    requests = reply_cases.requests(services.library, options.cases, options.split)[: options.posts]
+    requests = reply_cases.requests(services.library, options.cases, options.split)
+    requests = requests[options.skip : options.posts]
     for name in options.only:
         if name == "speed":
             time_drafts(services, requests)

@@ -4,6 +4,7 @@ Each post is given its right fact-check, so that the verdict tool's mistakes are
 """
 
 import random
+from collections import defaultdict
 from itertools import cycle, zip_longest
 from pathlib import Path
 from typing import get_args
@@ -11,6 +12,7 @@ from typing import get_args
 from retrieval.library import Library
 from retrieval.record import FactCheck, Rating
 from tools.misinfocorrect.record import ReplyRequest, Style
+from tools.misinfocorrect.words import vocabulary
 from tools.verdict.record import Claim, Source
 from tools.verdict.ruling import verdict_for
 from training.examples import read_jsonl
@@ -29,20 +31,15 @@ def requests(library: Library, folder: Path, split: str = "test") -> list[ReplyR
             if row["expected"] in ("false", "misleading")
         ]
     library.fill()
-    checks: dict[str, FactCheck] = {}
+    checks: dict[str, list[FactCheck]] = defaultdict(list)
     for check in library.checks():
-        # One address may review several claims; the posts are about the rated one.
-        if check.normalised is not Rating.UNRATED and not (
-            check.url in checks and not check.reason
-        ):
-            checks[check.url] = check
+        if check.normalised is not Rating.UNRATED:
+            checks[check.url].append(check)
     trained = {case.url for case in cases()}
     claims = [
-        _claim(
-            text, max((checks[url] for url in urls if url in checks), key=lambda c: bool(c.reason))
-        )
+        _claim(text, [check for url in urls for check in checks[url]])
         for text, urls in posts
-        if any(url in checks for url in urls) and not trained.intersection(urls)
+        if any(checks[url] for url in urls) and not trained.intersection(urls)
     ]
     kinds = [[c for c in claims if bool(c.sources[0].reason) == kind] for kind in (True, False)]
     shuffled = [random.Random(0).sample(kind, len(kind)) for kind in kinds]
@@ -53,7 +50,10 @@ def requests(library: Library, folder: Path, split: str = "test") -> list[ReplyR
     ]
 
 
-def _claim(text: str, check: FactCheck) -> Claim:
+def _claim(text: str, checks: list[FactCheck]) -> Claim:
+    # One address may review several claims.
+    said = vocabulary([text])
+    check = max(checks, key=lambda each: (bool(each.reason), len(said & vocabulary([each.claim]))))
     source = Source.model_validate(
         check.model_dump(mode="json")
         | {"relation": "denies" if check.normalised is Rating.TRUE else "asserts"}

@@ -11,6 +11,7 @@ HALF_TRUE = claim(BRIDGE.text, BRIDGE.sources[0].claim, "misleading", normalised
 BARE_DENIAL = DENIAL.model_copy(
     update={"sources": [DENIAL.sources[0].model_copy(update={"reason": None})]}
 )
+RISE = claim("Premiums are going up 41%!", "Ohioans will pay 41 percent more for insurance.")
 RATED = "[checker] checked the claim that {} and rated it [rating]."
 
 
@@ -47,11 +48,16 @@ def test_a_faithful_reply_passes(services, about, text):
         (ONIONS, "Harvard found that onions do not draw viruses out of the body."),
         (ONIONS, f"{REASON} See flu-facts.com."),
         (SUMMARISED, "[checker] found that onions do not draw viruses out of the body."),
-        (BRIDGE, "[checker] rated it [rating]. The bridge is not closing for good."),
-        (BRIDGE, "[checker] rated it [rating]. The photo was edited."),
+        (
+            BRIDGE,
+            "[checker] rated the Harbour Bridge claim [rating]. The bridge is not closing.",
+        ),
+        (BRIDGE, "[checker] rated the Harbour Bridge claim [rating]. The photo was edited."),
         (BRIDGE, RATED.format("the Harbour Bridge is not closing")),
         (BRIDGE, "[checker] checked the bridge story and rated it [ratin]."),
-        (HALF_TRUE, "This is fake. [checker] rated it [rating]."),
+        (HALF_TRUE, "This is fake. " + RATED.format("the Harbour Bridge is closing for good")),
+        (RISE, RATED.format("Ohioans will pay 41 percent for insurance")),
+        (BRIDGE, "[checker] rated it [rating]."),
         (VOUCHER, "The offer is not from Aldi. The voucher is only $20."),
         (DENIAL, "Decades of studies show that smoking has nothing to do with lung cancer."),
         (BARE_DENIAL, RATED.format("smoking has nothing to do with lung cancer")),

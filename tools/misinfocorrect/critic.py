@@ -68,7 +68,9 @@ class Critic:
         if any(self._gate.sides_with_post(sentence, grounds) for grounds in wrong):
             fixes.append(f"“{sentence}” repeats the post's claim as if it were so.")
             return False
-        evidence = [each for grounds in wrong for each in plain.corrections(grounds)[:1]]
+        # Apart, or the judge would read "rated it false" as denying the reason beside it.
+        evidence = [grounds.reason or plain.corrections(grounds)[0] for grounds in wrong]
+        evidence += [plain.corrections(grounds)[-1] for grounds in wrong]
         mentionable = [text for grounds in wrong for text in (grounds.post, grounds.claim)]
         given = [*evidence, *mentionable]
         stated = self._faithfulness.facts_in(sentence, given, refuted=True)

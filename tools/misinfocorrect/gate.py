@@ -11,10 +11,12 @@ from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds
 REPEATS_CLAIM = 0.5
 REPEATED_RUN = 4
 _OUTRIGHT = words.vocabulary(["false fake hoax myth untrue debunked"])
+_LINKING_WORDS = words.vocabulary(["actually though however really can photo show say said"])
 _RATED = regex.compile(r"\brated (?:it |(?:this|that|the) [^\[]{3,60} )?\[rating\](?:[.,]| by )")
 # The checker rated a claim, and never saw this post.
 _MISCREDITED = regex.compile(
     r"\bthe \[checker\]|\[checker\] (?:\w+ ){1,3}(?:this|your|the) post\b"
+    r"|\b(?:this|your) post\b[^.]* by \[checker\]"
     r"|\brated\b[^.]*\brated\b|claim that .*\bclaim\b.* and rated",
     regex.IGNORECASE,
 )
@@ -51,9 +53,29 @@ def wording_fault(text: str, grounds: Grounds) -> str | None:
         return "garbles the rating"
     if not grounds.reason and RATING not in text:
         return "gives no rating"
+    if not grounds.reason and not set(stems) & words.vocabulary(given) - words.everyday():
+        return "names no claim"
+    if any(_reworded(named, grounds) for named in _NAMED_CLAIM.findall(text)):
+        return "misstates the claim"
     if grounds.finding == "true" and RATING in text and not _NAMED_CLAIM.search(text):
         return "reads as if the denial were rated true"
     return None
+
+
+def _has_new_words(text: str, given: list[str]) -> bool:
+    free = words.FUNCTION_WORDS | words.NEGATIONS | _LINKING_WORDS
+    return bool(set(words.stems(text)) - words.vocabulary(given) - free)
+
+
+def _reworded(named: str, grounds: Grounds) -> bool:
+    """The judge forgives "41 percent" for "41 percent more", and half claims joined by "and"."""
+    said = words.stems(named)
+    checked = f" {' '.join(words.stems(grounds.claim))} "
+    spans = [said[at : at + 3] for at, word in enumerate(said) if word[0].isdigit()]
+    spans += [said[max(0, at - 1) : at + 2] for at, word in enumerate(said) if word == "and"]
+    return _has_new_words(named, [grounds.claim, grounds.post]) or not all(
+        f" {' '.join(span)} " in checked for span in spans
+    )
 
 
 class Gate:
@@ -80,7 +102,9 @@ class Gate:
         for sentence, stated in facts.items():
             if stated and CHECKER in sentence and not grounds.reason_is_checkers:
                 return "credits the checker with Postcheck's summary"
-            if stated and not check.entails([" ".join(evidence)], stated):
+            if stated and (
+                _has_new_words(stated, given) or not check.entails([" ".join(evidence)], stated)
+            ):
                 return "states what the evidence does not"
             for named in _NAMED_CLAIM.findall(sentence) if not stated else ():
                 checked = [grounds.claim] if denied else mentionable

@@ -63,7 +63,7 @@ def corrections(grounds: Grounds) -> list[str]:
     if not grounds.checker:
         return [ruling]
     # A summary is never put in quotation marks, and a long claim is never cut.
-    claim = regex.sub(r"""["“”]|(?<!\.\p{Lu})\.$""", "", grounds.claim)
+    claim = regex.sub(r"""["“”]|(?<!\.\p{Lu})\.["”]?$""", "", grounds.claim)
     if grounds.claim_is_checkers and len(claim.split()) <= QUOTED_WORDS:
         return [f"{grounds.checker} checked “{claim}” and rated it {grounds.rating}.", ruling]
     return [ruling]

@@ -8,12 +8,17 @@ import json
 from functools import cache
 from pathlib import Path
 
+import regex
+
 from tools.misinfocorrect import plain, words
 from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds
 from tools.misinfocorrect.policy import Voice
 from tools.misinfocorrect.record import Size, Tone
 
 SMALL_TALK = Path(__file__).with_name("small-talk.json")  # Written by training.replies.rewards.
+NAMING = ("the claim", "this claim")
+_LINKING_WORD = regex.compile(r"^(?:But|And|So),? (?=\[checker\])")
+_BEFORE_CHECKER = regex.compile(r"^[^\[]*, (?=\[checker\])")
 RULING = f"{CHECKER} rated the claim {RATING}."
 
 
@@ -26,7 +31,7 @@ def has_substance(clause: str, grounds: Grounds) -> bool:
     if CHECKER in clause or RATING in clause:
         return True
     if not grounds.reason:
-        return clause.lower().startswith(("the claim", "this claim"))
+        return clause.lower().startswith(NAMING)
     said = set(words.stems(clause)) - words.FUNCTION_WORDS
     drawn = said & words.vocabulary([grounds.reason])
     topical = bool(drawn - words.everyday()) or len(drawn - words.NEGATIONS) > 1
@@ -55,6 +60,10 @@ def _trimmed(sentence: str, grounds: Grounds, voice: Voice) -> str:
     """The sentence, less any unfamiliar small talk at its start or end."""
     if grounds.reason and words.quotes(sentence, [grounds.reason]):
         return sentence
+    sentence = _LINKING_WORD.sub("", sentence)
+    if not grounds.reason and not sentence.lower().startswith(NAMING):
+        sentence = _BEFORE_CHECKER.sub("", sentence)
+    sentence = sentence[:1].upper() + sentence[1:]
     clauses = words.clauses(sentence)
     solid = [each for each in clauses if has_substance(each, grounds)]
     strange = [

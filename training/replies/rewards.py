@@ -20,6 +20,7 @@ from models.ngrams import with_ngrams
 from models.text_network import Floats
 from tools.misinfocorrect import words
 from tools.misinfocorrect.faithfulness import FACT_HEAD
+from tools.misinfocorrect.polish import RULING
 from tools.misinfocorrect.rewards import HEADS, features
 from training.examples import is_held_out
 from training.head import save_head
@@ -100,6 +101,9 @@ def reward_sets() -> dict[str, Sets]:
         if case.claim and case.finding != "true" and flipped(case.claim) != case.claim:
             add(refuting, True, flipped(case.claim))
         add(reasoned, True, *explained, case.reason, f"{case.reason} {bare[0]}")
+        # Naming the checker neither gives a reason nor takes one away.
+        ruling = case.grounds(True).fill(RULING)
+        add(reasoned, True, f"{case.reason} {ruling}", f"{one('aside')} {explained[0]} {ruling}")
         add(reasoned, False, *bare, chance.choice([believing, chance.choice(written).reason]))
     polite += short(True, "aside", "bare_refuting", "invented_reason", "agreeing")
     polite += short(False, "rude", "rude_refuting")
