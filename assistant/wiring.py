@@ -12,10 +12,10 @@ from tools.verdict.judge import Judge
 if TYPE_CHECKING:
     from retrieval.library import Library
     from tools.frames.predictor import Predictor
+    from tools.lookup.lookup import Lookup
     from tools.misinfocorrect.drafter import Drafter
     from tools.misinfocorrect.faithfulness import Faithfulness
     from tools.misinfocorrect.rewards import Rewards
-    from tools.lookup.lookup import Lookup
     from tools.pictures.inspector import Inspector
 
 
