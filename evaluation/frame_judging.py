@@ -38,7 +38,7 @@ def print_sheet(services: Services, key: Path) -> None:
     writers = []
     for number, (frames, neighbour) in enumerate(found):
         intents = {
-            "T5": "".join(frames.writer_intent[:1]) if frames else "",
+            "Postcheck": "".join(frames.writer_intent[:1]) if frames else "",
             "nearest": neighbour.writer_intent[0],
         }
         writers.append(random.sample(list(intents), 2))

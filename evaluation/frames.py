@@ -104,7 +104,7 @@ def report_text(services: Services, limit: int | None) -> None:
     for dimension in CONTROLS:
         annotated = [each for each in corpus.mrf_training() if getattr(each, dimension)]
         systems: dict[str, Sequence[object]] = {
-            "T5": frames,
+            "Postcheck": frames,
             "nearest": nearest_examples(services, texts, annotated),
         }
         rows = [place for place, example in enumerate(test) if getattr(example, dimension)]

@@ -97,3 +97,14 @@ def test_a_debunker_is_not_said_to_imply_the_hoax(services):
     ]
     for frame in services.reactions.predict(posts):
         assert all({"not", "no", "story"} & set(intent.split()) for intent in frame.writer_intent)
+
+
+def test_a_known_rumour_borrows_its_frame_and_its_correction_does_not(services):
+    rumour, correction = services.reactions.predict(
+        [
+            "Taping an X across your windows stops them shattering in a hurricane",
+            "Taping an X across your windows does not stop them shattering in a hurricane",
+        ]
+    )
+    assert rumour.reader_action == ["tape their windows"]
+    assert correction.writer_intent != rumour.writer_intent

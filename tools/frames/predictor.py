@@ -8,9 +8,10 @@ from pathlib import Path
 from models.embedder import Embedder
 from models.seq2seq import Seq2Seq
 from tools.frames import techniques
-from tools.frames.estimates import Estimator
+from tools.frames.estimates import Estimate, Estimator
 from tools.frames.implications import ADAPTER, Gist, Implications
-from tools.frames.passage import passages
+from tools.frames.passage import PASSAGE_WORDS, passages
+from tools.frames.precedents import Precedents
 from tools.frames.record import Frames
 from tools.misinfocorrect.words import vocabulary
 from tools.verdict import sentences
@@ -20,6 +21,7 @@ from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 
 FEWEST_WORDS = 3
+SHORT_WORDS = 45
 REBUTTAL = 0.5
 # A headline can debunk without sounding like a rebuttal. Erring here costs only an unsure intent.
 DEBUNKING = vocabulary(["hoax myth debunked false fake untrue"])
@@ -29,6 +31,7 @@ class Predictor:
     def __init__(self, cache: Path, embedder: Embedder, judge: Judge) -> None:
         self._estimator = Estimator(cache)
         self._implications = Implications(Seq2Seq(cache, ADAPTER), embedder, judge)
+        self._precedents = Precedents(embedder, judge)
         self._finder = ClaimFinder(embedder)
 
     def predict(
@@ -58,11 +61,13 @@ class Predictor:
         places = range(len(outline.sentences))
         rebuttals = [place for place in places if outline.kinds[place]["rebuttal"] > REBUTTAL]
         chosen = set(places)
-        if not outline.is_short:
+        if sum(sentence.words for sentence in outline.sentences) > SHORT_WORDS:
             named = [p for p in places if claim and outline.sentences[p].written in claim]
             main = max(named or places, key=lambda place: outline.kinds[place]["claim"])
             # Without its rebuttal, a warning would be framed as the hoax that it quotes.
             chosen = {main, *rebuttals[:1]}
+            if sum(outline.sentences[place].words for place in chosen) > PASSAGE_WORDS:
+                chosen = {main}
         parts = passages(" ".join(outline.sentences[place].written for place in sorted(chosen)))
         if not parts or len(parts[0].words) < FEWEST_WORDS:
             return None
@@ -72,7 +77,7 @@ class Predictor:
         if not posts:
             return []
         estimates = self._estimator.estimate([gist.text for gist in gists])
-        implied = self._implications.infer(gists, [each.topic for each in estimates])
+        implied = self._phrases(gists, estimates)
         parts = [passages(post) for post in posts]
         spans = iter(self._estimator.spans([part for each in parts for part in each]))
         marked = [
@@ -83,3 +88,14 @@ class Predictor:
             Frames.model_validate({**asdict(estimate), **phrases, "techniques": found})
             for estimate, phrases, found in zip(estimates, implied, marked, strict=True)
         ]
+
+    def _phrases(
+        self, gists: Sequence[Gist], estimates: Sequence[Estimate]
+    ) -> list[dict[str, list[str]]]:
+        """A close precedent's where there is one, and T5's for the rest."""
+        known = self._precedents.find(gists, [each.predicted_label for each in estimates])
+        new = [place for place, phrases in enumerate(known) if not phrases]
+        written = iter(
+            self._implications.infer([gists[p] for p in new], [estimates[p].topic for p in new])
+        )
+        return [phrases or next(written) for phrases in known]
