@@ -11,7 +11,7 @@ from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
 from tools.verdict.sentences import joined, plain
 
-MATCH_BAR = 0.8
+MATCH_BAR = 0.7
 SECOND_LOOK_BAR = 0.9
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
