@@ -16,6 +16,7 @@ from tools.misinfocorrect.words import sentences
 UNKNOWN = "unknown"  # What the prompt asks for when the evidence has no answer.
 MAX_TOKENS = 80
 MAX_QUESTION = 500
+ENDS = (".", "!", "?", '."', ".”")
 
 
 def question(turn: Turn) -> list[Part]:
@@ -51,12 +52,14 @@ def question(turn: Turn) -> list[Part]:
 
 
 def whole_sentences(pieces: Iterable[str]) -> Iterator[str]:
-    """Each sentence as soon as the next begins. One that the token limit cut short is dropped."""
+    """Each sentence as soon as the next begins. One that breaks off ends the answer."""
     pending = ""
     for piece in pieces:
         pending += piece
         while len(found := sentences(pending)) > 1 and found[1] in pending:
+            if not found[0].endswith(ENDS):
+                return
             yield found[0]
             pending = pending[pending.rindex(found[1]) :]
-    if pending.rstrip().endswith((".", "!", "?", '."', ".”")):
+    if pending.rstrip().endswith(ENDS):
         yield pending.strip()
