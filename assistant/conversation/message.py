@@ -122,7 +122,8 @@ def best_split(message: str, odds: Sequence[float]) -> Split:
     first, last = max(runs, key=lambda run: sum(odds[run[0] : run[1] + 1]))
     if sum(odds[first : last + 1]) <= 0:
         return Split(message, 0, 0)
-    end = len(message) if last == len(found) - 1 and not found[last].quoted else found[last].end
+    only_a_quote = first == last and found[last].quoted
+    end = len(message) if last == len(found) - 1 and not only_a_quote else found[last].end
     return Split(message, found[first].start if first else 0, end)
 
 

@@ -134,6 +134,9 @@ def settle(turn: Turn, plan: Plan) -> None:
     for confirmation, action in CONFIRMATIONS.items():
         if turn.says(confirmation):
             plan = Plan(action)
+    relayed = turn.state.case and plan.instruction and QUOTED.search(turn.message)
+    if plan.action == "medical" and relayed:  # The poster asked it, so the answer is a draft.
+        plan = replace(plan, action="comeback", tags=frozenset({"dose"}))
     if turn.image is not None:
         if plan.action not in (*AFTER_A_PICTURE, "emergency", "scammed", "deceive"):
             plan = replace(plan, action="post")

@@ -70,7 +70,7 @@ def test_only_sentences_that_the_evidence_backs_are_streamed(services):
 
 def test_a_real_server(services):
     port = free_port()
-    command = [sys.executable, "-m", "transformers.cli.transformers", "serve"]
+    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", "--dtype", "float32"]
     with subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)]) as server:
         try:
             while server.poll() is None:
