@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     planner: Literal["classifier", "server"] = "classifier"
     # The folder of an unpacked insightface pack, whose detector then finds faces.
     face_pack: Path | None = None
-    # Describes photos in the tuned SmolVLM's place: a hub name, a folder, or a name on the server.
+    # Describes photos in SmolVLM's place: a hub name, a folder, or a name on the server.
     vision_model: str | None = None
     # An OpenAI-compatible server that runs `vision_model` and is sent each photo, and its key.
     vision_server: str | None = None

@@ -42,7 +42,7 @@ def cat(services):
     return reading, services.pictures.inspect(reading, "", "local")
 
 
-def test_the_tuned_model_says_what_the_photo_shows(services, cat):
+def test_the_built_in_model_says_what_the_photo_shows(services, cat):
     reading, findings = cat
     report = services.pictures.explain(reading, "", findings)
     assert "cat" in report.description

@@ -10,7 +10,7 @@ _REMARK = re.compile(r"\b(I|I['’]m|me|my)\b|\b(this|it|that|photo|picture|imag
 
 
 def is_headline(text: str) -> bool:
-    """The false-alarm rate was measured on English news headlines, and holds only for their like."""
+    """The false-alarm rate was measured on English news headlines, and holds only for those."""
     return (
         len(text.split()) in WORDS
         and not _REMARK.search(text)

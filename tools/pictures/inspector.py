@@ -49,9 +49,9 @@ class Inspector:
 
     @lazy
     def _reasoner(self) -> "Reasoner":
-        from tools.mdrum.reasoner import LearnedReasoner, PromptedReasoner
+        from tools.mdrum.reasoner import BuiltInReasoner, PromptedReasoner
 
-        return PromptedReasoner(self._lvlm) if self._lvlm else LearnedReasoner()
+        return PromptedReasoner(self._lvlm) if self._lvlm else BuiltInReasoner()
 
     def read(self, data: bytes) -> Reading:
         return read_picture(data, self._ocr)

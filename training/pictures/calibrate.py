@@ -37,10 +37,14 @@ def worst_face_logits(split: Split) -> Floats:
     """For each untouched photo with a face, its top score as it is and in every state of wear."""
     logits = []
     for sample in hffn.samples(split):
-        if not sample.fake and hffn.pairs_by_id()[sample.source].faces:
+        if not sample.fake and (known := hffn.pairs_by_id()[sample.source].faces):
             copies = [
-                features.scored_faces(f"{sample.picture}-{wear}", partial(worn, sample, wear))[0]
-                for wear in WEAR
+                features.scored_faces(
+                    f"{sample.picture}-{wear}-known",
+                    partial(worn, sample, wear),
+                    [face.moved(scale) for face in known],
+                )[0]
+                for wear, (_, scale) in WEAR.items()
             ]
             copies.append(features.sample_faces(sample)[0])
             if suspect := most_suspect([face for faces in copies for face in faces]):
@@ -51,15 +55,19 @@ def worst_face_logits(split: Split) -> Floats:
 @torch.no_grad()
 def scores(split: Split) -> dict[Finding, tuple[Floats, Floats]]:
     """Each finding's logits on untouched pairs, and on pairs that deserve it."""
-    samples = hffn.samples(split)
+    samples = [sample for sample in hffn.samples(split) if not sample.forgery]
     inputs, wanted = features.inputs(samples), labels(samples).numpy() > 0
     logits = FusionNetwork.load()(inputs).logits.numpy()
     found = {}
     for finding in FALSE_ALARMS:
         column = OUTPUTS.index(finding)
         found[finding] = (logits[~wanted[:, 0], column], logits[wanted[:, column], column])
-    forged = [bool(sample.forgery) and not sample.text_change for sample in samples]
-    found["face_edited"] = (worst_face_logits(split), inputs.face[forged, -1].numpy())
+    forged = [
+        suspect.logit if (suspect := most_suspect(features.sample_faces(sample)[0])) else -np.inf
+        for sample in hffn.samples(split)
+        if sample.forgery and not sample.text_change
+    ]
+    found["face_edited"] = (worst_face_logits(split), np.array(forged, np.float32))
     return found
 
 

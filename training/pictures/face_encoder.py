@@ -1,6 +1,6 @@
 """Trains the forensic face encoder on DFDC pairs and on real faces forged as they are drawn.
 
-python -m training.pictures.face_encoder [--minutes 12] [--resume]
+python -m training.pictures.face_encoder [--minutes 10] [--resume]
 """
 
 import argparse
@@ -112,6 +112,6 @@ def train(minutes: float, resume: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=12)
+    parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--resume", action="store_true", help="go on from the saved weights")
     train(**vars(parser.parse_args()))

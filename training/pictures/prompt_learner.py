@@ -1,6 +1,6 @@
 """Trains the prompt learner against the frozen SmolVLM, in the paper's two stages (section 4.4).
 
-python -m training.pictures.prompt_learner [--detection-steps 20] [--reasoning-steps 50]
+python -m training.pictures.prompt_learner [--detection-steps 15] [--reasoning-steps 40]
 """
 
 import argparse
@@ -22,6 +22,7 @@ from training.pictures import features, hffn
 from training.pictures.sources import kept
 
 FIRST_WORDS = " Answer yes or no, then describe briefly."
+PHOTOS = 60  # Each costs a pass of the vision tower, which is dearer than a step.
 IGNORED = -100
 
 
@@ -69,7 +70,7 @@ def train(detection_steps: int, reasoning_steps: int) -> None:
     optimiser = torch.optim.AdamW(learner.parameters(), lr=6e-3, betas=(0.8, 0.95))
     steps = detection_steps + reasoning_steps
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.15, steps)
-    real_rows = [row for row, sample in enumerate(samples) if not sample.fake]
+    real_rows = [row for row, sample in enumerate(samples) if not sample.fake][:PHOTOS]
     pasts: dict[str, Any] = {}
     for step in range(steps):
         losses = []
@@ -100,6 +101,6 @@ def train(detection_steps: int, reasoning_steps: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--detection-steps", type=int, default=20)
-    parser.add_argument("--reasoning-steps", type=int, default=50)
+    parser.add_argument("--detection-steps", type=int, default=15)
+    parser.add_argument("--reasoning-steps", type=int, default=40)
     train(**vars(parser.parse_args()))
