@@ -12,6 +12,7 @@ from tools.verdict.record import Relation
 from tools.verdict.sentences import joined, plain
 
 MATCH_BAR = 0.7
+DENIAL_BAR = 0.9  # A wrong denial calls a hoax supported, or accuses a true post.
 SECOND_LOOK_BAR = 0.9
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
@@ -34,9 +35,9 @@ class Candidate:
 
     @property
     def relation(self) -> Relation:
-        if self.judgement is None or self.confidence < MATCH_BAR:
-            return "related"
-        return "asserts" if self.judgement.asserts > self.judgement.denies else "denies"
+        if self.judgement and self.judgement.asserts >= MATCH_BAR:
+            return "asserts"
+        return "denies" if self.judgement and self.judgement.denies >= DENIAL_BAR else "related"
 
     @property
     def rank_score(self) -> float:

@@ -1,7 +1,6 @@
 """The judge's examples: a passage, a fact-checked claim, and how the first stands to the second.
 
-`posts.jsonl` holds model-written posts, each about one library record, and `hard-posts.jsonl`
-more of the kinds that a first round of training got wrong. `found.jsonl` holds model
+`posts.jsonl` holds model-written posts, each about one library record. `found.jsonl` holds model
 labels for what the library's search returns for those posts and for real ones.
 """
 
@@ -25,14 +24,12 @@ class Pair:
     claim: str
     label: str
     held_out: bool
-    hard: bool = False
 
 
 def load_pairs(library: Library) -> list[Pair]:
     """Split by claim: no held-out record is trained on, nor any post written about one."""
     claims = {check.id: statement(check) for check in library.checks()}
-    hard = [{**row, "hard": True} for row in read_jsonl(HERE / "hard-posts.jsonl")]
-    written = read_jsonl(HERE / "posts.jsonl") + hard
+    written = read_jsonl(HERE / "posts.jsonl")
     texts = {digest(post): post for posts in public_posts().values() for post in posts}
     texts |= {digest(row["text"]): row["text"] for row in written}
     about = {digest(row["text"]): row["check"] for row in written}
@@ -44,7 +41,6 @@ def load_pairs(library: Library) -> list[Pair]:
             claims[row["check"]],
             row["label"],
             row["check"] in held or is_held_out(about.get(row["post"], row["post"])),
-            row.get("hard", False),
         )
         for row in rows + read_jsonl(HERE / "found.jsonl")
         if row["check"] in claims

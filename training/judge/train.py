@@ -1,10 +1,7 @@
 """Trains the judge's LoRA adapter on a filled library: python -m training.judge.train"""
 
 import random
-import shutil
-import statistics
 import time
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,6 +17,7 @@ from tools.verdict.judge import ADAPTER, BACKBONE, LABELS
 from training.judge.pairs import Pair, load_pairs, with_context
 
 BATCH = 16
+LEARNING_RATE = 5e-4
 TUNED_LAYERS = list(range(4, 12))  # Leaving the lowest alone saves a sixth of each step.
 CHECKPOINT_STEPS = 50
 
@@ -44,12 +42,18 @@ def adapted_backbone() -> Any:
     return model.eval()  # One pass over the data cannot overfit, and dropout is slow on a CPU.
 
 
-def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: Path) -> None:
-    """Resumes from `checkpoint`, so a finished round is not run again."""
-    tokenizer = AutoTokenizer.from_pretrained(BACKBONE)
+def main() -> None:
+    services = Services(Settings())
+    services.library.fill()
+    chance = random.Random(0)
+    torch.manual_seed(0)
+    pairs = [pair for pair in load_pairs(services.library) if not pair.held_out]
+    steps = batches(with_context(pairs, chance), chance)
+    tokenizer, model = AutoTokenizer.from_pretrained(BACKBONE), adapted_backbone()
     trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
-    optimizer = torch.optim.AdamW(trained.values(), learning_rate)
+    optimizer = torch.optim.AdamW(trained.values(), LEARNING_RATE)
     schedule = get_linear_schedule_with_warmup(optimizer, 20, len(steps))
+    checkpoint = services.settings.cache / "training" / "judge.pt"
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -74,35 +78,14 @@ def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: P
         schedule.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if step % CHECKPOINT_STEPS == 0 or step == len(steps):
+        if step % CHECKPOINT_STEPS == 0:
             state = {"optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
             torch.save({"weights": trained, **state}, checkpoint)
-            recent = statistics.mean(losses[-CHECKPOINT_STEPS:])
+            recent = sum(losses[-CHECKPOINT_STEPS:]) / CHECKPOINT_STEPS
             elapsed = time.monotonic() - started
             print(f"step {step}/{len(steps)} loss {recent:.3f} {elapsed:.0f} s", flush=True)
-
-
-def rounds(pairs: list[Pair]) -> list[tuple[list[list[Pair]], float]]:
-    """Each round's batches and learning rate. The second mixes the hard posts with a refresher."""
-    chance = random.Random(0)
-    ordinary = with_context([pair for pair in pairs if not pair.hard], chance)
-    first = batches(ordinary, chance)
-    hard = [pair for pair in pairs if pair.hard]
-    second = batches(hard + chance.sample(ordinary, len(hard) // 2), chance)
-    return [(first, 5e-4), (second, 3e-4)]
-
-
-def main() -> None:
-    services = Services(Settings())
-    services.library.fill()
-    torch.manual_seed(0)
-    model = adapted_backbone()
-    pairs = [pair for pair in load_pairs(services.library) if not pair.held_out]
-    checkpoints = services.settings.cache / "training" / "judge"
-    for number, (steps, learning_rate) in enumerate(rounds(pairs)):
-        fit(model, steps, learning_rate, checkpoints / f"{number}.pt")
     save_adapter(model, ADAPTER)
-    shutil.rmtree(checkpoints)
+    checkpoint.unlink()
 
 
 if __name__ == "__main__":
