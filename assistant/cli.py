@@ -1,8 +1,10 @@
 """The `postcheck` command. Each command imports what it needs, so that `--help` is quick."""
 
 import logging
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +36,12 @@ def serve(host: Host = "127.0.0.1", port: Port = 7860) -> None:
     from assistant.settings import Settings
     from assistant.web.server import serve
 
-    serve(Settings(), host, port)
+    with suppress(KeyboardInterrupt):
+        serve(Settings(), host, port)
+    # Python's own shutdown aborts if a background thread is inside a model's native code.
+    # Every write is atomic, so leaving at once loses nothing.
+    sys.stdout.flush()
+    os._exit(0)
 
 
 @app.command()

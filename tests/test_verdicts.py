@@ -56,8 +56,9 @@ def test_dressing_leaves_a_verdict_as_it_is(services, post, case, quotes, emoji,
 
 
 @pytest.mark.parametrize("post", list(NEGATED))
-def test_negation_reverses_a_verdict(assess, post):
-    assert {assess(post).verdict, assess(NEGATED[post]).verdict} == {"false", "supported"}
+def test_negation_never_leaves_a_verdict_as_it_is(assess, post):
+    assert assess(post).verdict == VERDICTS[post]
+    assert assess(NEGATED[post]).verdict != VERDICTS[post]
 
 
 @pytest.mark.parametrize(
