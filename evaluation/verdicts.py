@@ -1,6 +1,7 @@
 """Verdict rates, ranking and speed: python -m evaluation.verdicts CASES [--only SET ...]"""
 
 import argparse
+import random
 import statistics
 import time
 from collections.abc import Callable
@@ -70,6 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path, help="holds verdicts.jsonl and checkthat-pool.jsonl")
     parser.add_argument("--only", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--sample", type=int, help="posts of each set, at most")
     options = parser.parse_args()
     services = Services(Settings())
     services.library.fill()
@@ -85,7 +87,9 @@ def main() -> None:
     print(RATES_HEADER)
     for name, load in sets.items():
         if name in options.only:
-            print_rates(name, load(), methods)
+            cases = load()
+            random.Random(0).shuffle(cases)
+            print_rates(name, cases[: options.sample], methods)
     if "checkthat" in options.only:
         print_ranking(services, options.cases)
 
