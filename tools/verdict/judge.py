@@ -34,9 +34,8 @@ def statement(check: FactCheck) -> str:
 
 
 class Judge:
-    def __init__(self, cache: Path, precision: str = "mixed") -> None:
+    def __init__(self, cache: Path) -> None:
         self._cache = cache
-        self._precision = precision
 
     @lazy
     def _network(self) -> TextNetwork:
@@ -45,7 +44,7 @@ class Judge:
             "models.export_text",
             BACKBONE,
             "classifier",
-            self._precision,
+            "mixed",
             ADAPTER,
             # One pair at a time: int8 scales are set per batch, and posts must not sway each other.
             load=lambda folder: TextNetwork(folder, PAIR_TOKENS, batch_tokens=1),
