@@ -1,9 +1,8 @@
 """Converter for `load_converted`: writes a sentence embedder or a classifier as ONNX.
 
-python -m models.export_text OUT MODEL embedder|classifier float32|mixed [ADAPTER]
+python -m models.export_text OUT MODEL embedder|classifier float32|int8 [ADAPTER]
 """
 
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,9 +13,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoTokenizer
 
 from models.adapters import merge_adapter
-from models.classifier import load_classifier
-
-FEED_FORWARD_OUTPUT = re.compile(r"layer\.\d+/output/dense/")
+from models.classifier import load_classifier, prepare_for_int8
 
 
 class _Embedding(torch.nn.Module):
@@ -34,18 +31,20 @@ class _Embedding(torch.nn.Module):
 
 
 class _Logits(torch.nn.Module):
-    def __init__(self, name: str, adapter: str | None) -> None:
+    def __init__(self, name: str, precision: str, adapter: str | None) -> None:
         super().__init__()
         self.model = load_classifier(name)
         if adapter:
             merge_adapter(self.model, Path(adapter))
+        if precision == "int8":
+            prepare_for_int8(self.model.deberta)
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> Any:
         return self.model(input_ids=ids, attention_mask=mask).logits
 
 
 def export(out: Path, name: str, role: str, precision: str, adapter: str | None = None) -> None:
-    network = (_Embedding(name) if role == "embedder" else _Logits(name, adapter)).eval()
+    network = (_Embedding(name) if role == "embedder" else _Logits(name, precision, adapter)).eval()
     tokenizer = AutoTokenizer.from_pretrained(name)
     tokenizer.backend_tokenizer.save(str(out / "tokenizer.json"))
     sample = tokenizer(["A sample sentence to trace.", "Short."], padding=True, return_tensors="pt")
@@ -67,14 +66,11 @@ def export(out: Path, name: str, role: str, precision: str, adapter: str | None 
     graph = onnx.load(file)
     graph.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
     onnx.save(graph, file)
-    if precision == "mixed":
-        # The feed-forward output reads a few huge activations: in int8 it cost the judge 12 points.
-        fragile = [node.name for node in graph.graph.node if FEED_FORWARD_OUTPUT.search(node.name)]
+    if precision == "int8":
         quantize_dynamic(
             file,
             file,
             op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=fragile,
             per_channel=True,
             reduce_range=True,  # Seven-bit weights cannot saturate on processors without VNNI.
             weight_type=QuantType.QInt8,

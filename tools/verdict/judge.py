@@ -44,7 +44,7 @@ class Judge:
             "models.export_text",
             BACKBONE,
             "classifier",
-            "mixed",
+            "int8",
             ADAPTER,
             # One pair at a time: int8 scales are set per batch, and posts must not sway each other.
             load=lambda folder: TextNetwork(folder, PAIR_TOKENS, batch_tokens=1),
