@@ -1,6 +1,6 @@
 """Converter for `load_converted`: writes a text encoder as ONNX, with a vector for each token.
 
-python -m models.export_words OUT MODEL
+python -m models.export_words OUT MODEL [ADAPTER]
 """
 
 import sys
@@ -9,11 +9,15 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from models.adapters import merge_adapter
+
 
 class _States(torch.nn.Module):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, adapter: str | None) -> None:
         super().__init__()
         self.model = AutoModel.from_pretrained(name, attn_implementation="eager")
+        if adapter:
+            merge_adapter(self.model, Path(adapter))
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         layers = self.model(input_ids=ids, output_hidden_states=True).hidden_states
@@ -21,12 +25,12 @@ class _States(torch.nn.Module):
         return torch.cat([layers[len(layers) // 2], layers[-1]], dim=-1)
 
 
-def export(out: Path, name: str) -> None:
+def export(out: Path, name: str, adapter: str | None = None) -> None:
     tokenizer = AutoTokenizer.from_pretrained(name)
     tokenizer.backend_tokenizer.save(str(out / "tokenizer.json"))
     ids = tokenizer(["Words to trace."] * 2, return_tensors="pt")["input_ids"]
     torch.onnx.export(
-        _States(name).eval(),
+        _States(name, adapter).eval(),
         (ids,),
         out / "model.onnx",
         input_names=["ids"],
@@ -37,4 +41,4 @@ def export(out: Path, name: str) -> None:
 
 
 if __name__ == "__main__":
-    export(Path(sys.argv[1]), sys.argv[2])
+    export(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,4 +1,4 @@
-"""A vector for each word in its context, from the frozen sentence embedder's layers."""
+"""A vector for each word in its context, from the sentence embedder's layers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,12 +25,15 @@ class _Converted:
 
 
 class WordEncoder:
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path, adapter: Path | None = None) -> None:
         self._cache = cache
+        self._adapter = [adapter] if adapter else []
 
     @lazy
     def _model(self) -> _Converted:
-        return load_converted(self._cache, "models.export_words", MINILM, load=_Converted)
+        return load_converted(
+            self._cache, "models.export_words", MINILM, *self._adapter, load=_Converted
+        )
 
     def encode(self, texts: Sequence[Sequence[str]]) -> list[Floats]:
         """For each list of words, a row per word: the mean of its tokens, or zeros with none."""
