@@ -152,12 +152,7 @@ def reply_request(report: Report, style: Style) -> ReplyRequest:
 
 def searched_checks(services: Services, report: Report, owner: str) -> list[FactCheck]:
     """The records behind `searched`, which holds only their addresses."""
-    if not report.searched:
-        return []
-    queries = [report.text[:1000], *(claim.text for claim in report.claims or ())]
-    rankings = services.library.search(queries, 15, owner)
-    by_url = {hit.check.url: hit.check for hits in rankings for hit in reversed(hits)}
-    return [by_url[url] for url in report.searched if url in by_url]
+    return services.library.at_urls(report.searched or [], owner)
 
 
 def explain_failure(work: str, error: Exception) -> str:

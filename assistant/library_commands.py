@@ -87,3 +87,20 @@ def export_file(
         typer.echo(f"Left out {summaries:,} in Postcheck's own words, which .jsonl would keep.")
     if not mine and library.private_checks("local"):
         typer.echo("Your private checks were left out. Add --mine to include them.")
+
+
+@commands.command()
+def mine() -> None:
+    """List the checks that you filed and have not shared, each with its id."""
+    checks = _library().private_checks("local")
+    for check in checks:
+        typer.echo(f"{check.id}  {check.rating}: {check.claim}")
+    if not checks:
+        typer.echo("You have no private checks. In chat, “remember this” files one.")
+
+
+@commands.command()
+def forget(id: str) -> None:
+    """Delete one of your private checks, with its picture. `library mine` lists their ids."""
+    _library().forget(id, "local")
+    typer.echo("Deleted.")

@@ -1,5 +1,6 @@
 """The fact-check library: the one door to its records, its search and its sources."""
 
+import json
 import logging
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +25,7 @@ from retrieval.records import VISIBLE, Changes, Records, batches, now
 from retrieval.search import search
 from retrieval.tables import BadTable, replacing
 from retrieval.team import Team, TeamUnavailable
-from retrieval.tidy import digest, words
+from retrieval.tidy import article_key, digest, words
 from retrieval.vectors import Embeds, Vectors
 from retrieval.web import Web
 
@@ -81,6 +82,15 @@ class Library:
 
     def get(self, id: str, owner: str = "local") -> FactCheck | None:
         return next(self._records.select(f"id = :id AND {VISIBLE}", id=id, owner=owner), None)
+
+    def at_urls(self, urls: Sequence[str], owner: str = "local") -> list[FactCheck]:
+        """One record for each of these addresses that the library has, in their order."""
+        # Users' own checks are not filed under their link's article.
+        filed = "(article IN (SELECT value FROM json_each(:articles)) OR article GLOB 'user:*')"
+        articles = json.dumps([article_key(url) for url in urls])
+        found = self._records.select(f"{filed} AND {VISIBLE}", articles=articles, owner=owner)
+        by_url = {check.url: check for check in reversed(list(found))}
+        return [by_url[url] for url in urls if url in by_url]
 
     def checks(self, owner: str | None = "local") -> Iterator[FactCheck]:
         """Every record that `owner` may see; with None, those that everyone sees."""
@@ -153,7 +163,8 @@ class Library:
                 changes += reader.changes
             self._publish()
             self._database.set_note("filled")
-            self._database.set_note("synced", now())
+            if not failures or len(failures) < len(self._feeds):
+                self._database.set_note("synced", now())
         return SyncResult(**vars(changes), failures=failures)
 
     def import_file(self, path: Path) -> ImportResult:

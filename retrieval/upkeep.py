@@ -9,6 +9,7 @@ from models.errors import PostcheckError
 from retrieval.library import Library
 
 SYNC_INTERVAL = datetime.timedelta(days=1)
+RETRY_INTERVAL = datetime.timedelta(hours=1)  # When no feed could be reached.
 TICK_SECONDS = 30
 log = logging.getLogger("postcheck.library")
 
@@ -16,6 +17,7 @@ log = logging.getLogger("postcheck.library")
 def keep_current(library: Library, daily_sync: bool, stop: threading.Event) -> None:
     """Run in a daemon thread until `stop` is set. It sends nothing about any post."""
     last_failure = ""
+    next_try = datetime.datetime.now(datetime.UTC)
 
     def attempt(step: Callable[[], object]) -> None:
         nonlocal last_failure
@@ -27,11 +29,14 @@ def keep_current(library: Library, daily_sync: bool, stop: threading.Event) -> N
             last_failure = str(error)
 
     def sync_if_due() -> None:
+        nonlocal next_try
         status = library.status()
         if not status.filled:
             library.fill()
         now = datetime.datetime.now(datetime.UTC)
-        if daily_sync and (status.synced is None or now - status.synced >= SYNC_INTERVAL):
+        due = status.synced is None or now - status.synced >= SYNC_INTERVAL
+        if daily_sync and due and now >= next_try:
+            next_try = now + RETRY_INTERVAL
             log.info("%s", library.sync().line)
 
     attempt(library.fill)

@@ -10,6 +10,8 @@ from library_kit import article, check, data_feed, review
 from typer.testing import CliRunner
 
 from assistant.library_commands import commands
+from assistant.settings import Settings
+from assistant.wiring import Services
 from retrieval.claimreview import to_check
 from retrieval.exchange import Problem, read_checks, write_checks
 from retrieval.record import FactCheck
@@ -250,3 +252,8 @@ def test_the_commands_with_the_real_embedder(tmp_path, monkeypatch):
     assert "reservoir" in run("search", "toxic drinking water", "--limit", "1")
     assert "Sources that failed: 7" in run("sync")  # The tests' mirror is empty.
     assert "Wrote 2" in run("export", tmp_path / "out.xlsx")
+    assert "no private checks" in run("mine")
+    own = Services(Settings()).library.remember(check("The pier is closed"), "local")
+    assert f"{own.id}  False: The pier is closed" in run("mine")
+    run("forget", own.id)
+    assert "no private checks" in run("mine")

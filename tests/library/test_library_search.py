@@ -248,3 +248,12 @@ def test_searches_go_on_while_another_thread_and_process_write(library, tmp_path
     assert (other.returncode, library.status().size) == (0, 1502)
     assert by_meaning_alone(library, monkeypatch, DAM.claim) == DAM
     assert best(library, "Lake 3 holds wreck 299").claim.startswith("Lake")
+
+
+def test_records_are_found_by_address_but_not_another_users(library):
+    public = check("The pier sank")
+    library.add([public, check("The ferry sank")])
+    private = library.remember(check("The quay sank"), "ann")
+    urls = [private.url, "https://checks.example/none", public.url]
+    assert library.at_urls(urls, "ann") == [private, public]
+    assert library.at_urls(urls, "bob") == [public]

@@ -162,19 +162,26 @@ def test_a_kill_during_a_sync_loses_nothing(following, site, tmp_path):
     assert best(library, "Pier 2299 sank").claim == "Pier 2299 sank"
 
 
+class StopsOnThirdTick(threading.Event):
+    ticks = 0
+
+    def wait(self, _):
+        self.ticks += 1
+        if self.ticks == 3:
+            self.set()
+        return self.is_set()
+
+
 @pytest.mark.parametrize("daily_sync", [True, False])
 def test_a_served_library_syncs_once_a_day_unless_turned_off(following, site, daily_sync):
-    class StopsOnThirdTick(threading.Event):
-        ticks = 0
-
-        def wait(self, _):
-            self.ticks += 1
-            if self.ticks == 3:
-                self.set()
-            return self.is_set()
-
     site.routes["/feed"] = data_feed([review(FERRY)])
     library = following("/feed")
     keep_current(library, daily_sync, StopsOnThirdTick())
     assert library.status().filled
     assert len(site.requests) == library.status().size == int(daily_sync)
+
+
+def test_a_sync_that_reached_no_feed_does_not_count_and_is_not_retried_at_once(following, site):
+    library = following("/missing")
+    keep_current(library, True, StopsOnThirdTick())
+    assert (library.status().synced, len(site.requests)) == (None, 1)
