@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from retrieval.library import Library
 from retrieval.tidy import new_check
 from tools.verdict import sentences
-from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
+from tools.verdict.assessor import MAX_CHARACTERS, Assessor, PostTooLong
 
 WALL = "The Great Wall of China is the only man-made thing you can see from the Moon."
 SPIDERS = "The average person swallows eight spiders a year while asleep."
@@ -190,3 +191,21 @@ def test_any_text_splits_into_sentences_that_a_tokenizer_accepts(text):
     for sentence in sentences.split(text):
         assert sentence.plain.encode()
         assert len(sentence.written.split()) <= sentences.MAX_SENTENCE_WORDS
+
+
+@pytest.mark.parametrize("written", ["March 5, 2024", "5th Mar 2024", "2024-03-05"])
+def test_a_posts_date_ranks_the_check_of_that_time_first(services, tmp_path, written):
+    library = Library(tmp_path, services.embedder)
+    library.add(
+        tram_check("False", f"Of{year}", date=datetime.date(year, 3, 8)) for year in (2019, 2024)
+    )
+    verdicts = Assessor(library, services.embedder, services.judge)
+    for year in ("2019", "2024"):
+        (found,) = verdicts.assess([f"{TRAM}\nSam (@sam) {written.replace('2024', year)}"])
+        assert year in found.searched[0]
+    library.close()
+
+
+def test_posts_checked_together_get_the_answers_that_they_get_alone(services, assess):
+    posts = [*VERDICTS, *NEGATED.values()]
+    assert services.verdicts.assess(posts) == [assess(post) for post in posts]

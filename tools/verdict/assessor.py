@@ -1,12 +1,15 @@
 """The verdict tool: from a post's text to a verdict on each of its claims."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from models.embedder import Embedder
 from models.errors import PostcheckError
 from retrieval.library import Library
 from retrieval.record import FactCheck
 from tools.verdict import sentences
+from tools.verdict.dates import date_in
 from tools.verdict.finder import ClaimFinder, Outline
 from tools.verdict.harm import WARNINGS, HarmDetector, Risk
 from tools.verdict.judge import Judge
@@ -17,6 +20,7 @@ from tools.verdict.ruling import match_verdict, overall, rule
 
 MAX_CHARACTERS = 20_000
 MAX_UNMATCHED_CLAIMS = 5
+POSTS_AT_ONCE = 3
 SAME_SUBJECT = 0.3  # A sentence this close to a claim elaborates on it.
 SAME_CLAIM = 0.6  # Checks this close to each other are of one claim.
 SECOND_CLAIM_BAR = 0.95  # For a second claim, with another verdict, in one sentence.
@@ -58,7 +62,12 @@ class Assessor:
         for post in posts:
             if len(post) > MAX_CHARACTERS:
                 raise PostTooLong(len(post))
-        return [self._assess(post, owner, excluded_urls, extra_checks) for post in posts]
+        assess = partial(self._assess, owner=owner, excluded_urls=excluded_urls, extra=extra_checks)
+        if len(posts) == 1:
+            return [assess(posts[0])]
+        # One short text cannot keep several cores busy, but several posts can.
+        with ThreadPoolExecutor(POSTS_AT_ONCE) as pool:
+            return list(pool.map(assess, posts))
 
     def _assess(
         self, post: str, owner: str, excluded_urls: Collection[str], extra: Sequence[FactCheck]
@@ -76,7 +85,7 @@ class Assessor:
         if outline.is_vague:
             notice = ASK_ABOUT_LINK if has_link else ASK_FOR_MORE
             return _warned(Assessment(verdict="no_claim", notice=notice), risk)
-        candidates = self._matcher.candidates(outline, owner, excluded_urls, extra)
+        candidates = self._matcher.candidates(outline, date_in(post), owner, excluded_urls, extra)
         claims = self._claims(outline, candidates, risk)
         searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
         return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
@@ -97,6 +106,8 @@ class Assessor:
     def _by_claim(self, candidates: list[Candidate], risk: Risk) -> list[list[Candidate]]:
         """The matches, grouped under the best match of each claim."""
         matches = [each for each in candidates if each.relation != "related"]
+        if len(matches) == 1:
+            return [matches]
         vectors = self._embedder.embed([match.hit.check.claim for match in matches])
         says = [match_verdict(match, risk.warns_of_scam) for match in matches]
         groups: dict[int, list[Candidate]] = {}

@@ -32,6 +32,11 @@ class Outline:
         words = len(text.split())
         return words < 3 or (words < 7 and all(kind["vague"] > SURE for kind in self.kinds))
 
+    @property
+    def main_place(self) -> int:
+        """The sentence likeliest to make a claim."""
+        return max(range(len(self.kinds)), key=lambda place: self.kinds[place]["claim"])
+
     def claims(self, at_least: float) -> list[int]:
         return [place for place, kind in enumerate(self.kinds) if kind["claim"] >= at_least]
 

@@ -1,11 +1,13 @@
 """Searches the library for a post's claims, and has the judge read the best candidates."""
 
+import datetime
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from models.embedder import Embedder
 from retrieval.library import Library
 from retrieval.record import FactCheck, Hit, Rating
+from tools.verdict.dates import favouring_date
 from tools.verdict.finder import Outline
 from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
@@ -17,7 +19,7 @@ SECOND_LOOK_BAR = 0.9
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
 SECOND_LOOK_SIMILARITY = 0.65
-FOUND_PER_QUERY = 15
+FOUND_PER_QUERY = 30
 JUDGED_PER_QUERY = 4
 SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the judge's time.
 MAX_JUDGED = 60
@@ -27,7 +29,7 @@ MAX_JUDGED = 60
 class Candidate:
     hit: Hit
     place: int  # The sentence that it resembles most.
-    judgement: Judgement | None
+    judgement: Judgement | None = None
 
     @property
     def confidence(self) -> float:
@@ -54,29 +56,30 @@ class Matcher:
     def candidates(
         self,
         outline: Outline,
+        posted: datetime.date | None,
         owner: str,
         excluded_urls: Collection[str],
         extra_checks: Sequence[FactCheck],
     ) -> list[Candidate]:
         """Everything found, best first."""
+        asked = queries(outline)
+        rankings = self._library.search(list(asked), FOUND_PER_QUERY + len(excluded_urls), owner)
         found = [
-            [hit for hit in hits if hit.check.url not in excluded_urls]
-            for hits in self._library.search(
-                queries(outline), FOUND_PER_QUERY + len(excluded_urls), owner
-            )
+            favouring_date([hit for hit in hits if hit.check.url not in excluded_urls], posted)
+            for hits in rankings
         ]
-        supplied = [self._as_hit(check, outline) for check in extra_checks]
-        supplied = [hit for hit in supplied if hit.check.url not in excluded_urls]
-        hits: dict[str, Hit] = {}
-        for hit in (hit for ranking in [*found, supplied] for hit in ranking):
-            first = hits.setdefault(hit.check.id, hit)
-            if hit.similarity > first.similarity:
-                hits[hit.check.id] = first.model_copy(update={"similarity": hit.similarity})
-        judged = _worth_judging([*found, *([hit] for hit in supplied)])
-        places = dict(zip(hits, self._places(outline, list(hits.values())), strict=True))
-        judgements = {id: self._judgement(outline, places[id], hits[id]) for id in judged}
-        candidates = [Candidate(hit, places[id], judgements.get(id)) for id, hit in hits.items()]
-        return sorted(candidates, key=lambda candidate: -candidate.rank_score)
+        spots = list(asked.values())
+        for check in extra_checks:
+            if check.url not in excluded_urls:
+                closeness = outline.vectors @ self._embedder.embed([check.claim])[0]
+                similarity = float(closeness.max())
+                found.append([Hit(check=check, similarity=similarity, score=similarity)])
+                spots.append(int(closeness.argmax()))
+        candidates = _merged(found, spots, outline.main_place)
+        for id in _worth_judging(found):
+            hit, place = candidates[id].hit, candidates[id].place
+            candidates[id] = Candidate(hit, place, self._judgement(outline, place, hit))
+        return sorted(candidates.values(), key=lambda candidate: -candidate.rank_score)
 
     def _judgement(self, outline: Outline, place: int, hit: Hit) -> Judgement:
         """A close miss gets a second look, which must be surer than the first had to be."""
@@ -98,23 +101,31 @@ class Matcher:
                 return second
         return first
 
-    def _as_hit(self, check: FactCheck, outline: Outline) -> Hit:
-        similarity = float((outline.vectors @ self._embedder.embed([check.claim])[0]).max())
-        return Hit(check=check, similarity=similarity, score=similarity)
 
-    def _places(self, outline: Outline, hits: list[Hit]) -> list[int]:
-        if len(outline.sentences) == 1:
-            return [0] * len(hits)
-        claims = self._embedder.embed([hit.check.claim for hit in hits])
-        return [int(place) for place in (claims @ outline.vectors.T).argmax(axis=1)]
+def queries(outline: Outline) -> dict[str, int | None]:
+    """A short post is searched whole first; then each sentence that may hold a claim, by place."""
+    asked: dict[str, int | None] = {joined(outline.sentences): None} if outline.is_short else {}
+    for place in outline.claims(at_least=0.15):
+        if outline.sentences[place].words >= 3:
+            asked[joined([outline.sentences[place]])] = place
+    return asked or {outline.passage(outline.main_place): None}
 
 
-def queries(outline: Outline) -> list[str]:
-    """A short post is searched whole first; then each sentence that may hold a claim."""
-    whole = [joined(outline.sentences)] if outline.is_short else []
-    sentences = [outline.sentences[place] for place in outline.claims(at_least=0.15)]
-    parts = [joined([sentence]) for sentence in sentences if sentence.words >= 3]
-    return list(dict.fromkeys(whole + parts)) or [outline.passage(0)]
+def _merged(
+    rankings: list[list[Hit]], places: list[int | None], main_place: int
+) -> dict[str, Candidate]:
+    """Each record once, with its first score, at the sentence that it resembles most."""
+    sightings: dict[str, list[tuple[Hit, int | None]]] = {}
+    for ranking, place in zip(rankings, places, strict=True):
+        for hit in ranking:
+            sightings.setdefault(hit.check.id, []).append((hit, place))
+    candidates = {}
+    for id, seen in sightings.items():
+        similarity = max(hit.similarity for hit, _ in seen)
+        by_place = {place: hit.similarity for hit, place in seen if place is not None}
+        place = max(by_place, key=by_place.__getitem__, default=main_place)
+        candidates[id] = Candidate(seen[0][0].model_copy(update={"similarity": similarity}), place)
+    return candidates
 
 
 def _most_promising(ranking: list[Hit]) -> list[Hit]:
