@@ -6,6 +6,8 @@ from assistant.settings import FEEDS, Settings
 from models.chat import ChatModel, LocalChat, has_accelerator
 from models.embedder import MINILM, Embedder
 from models.lazy import lazy
+from models.perplexity import Perplexity
+from models.reader import Reader
 from tools.verdict.assessor import Assessor
 from tools.verdict.judge import Judge
 
@@ -111,11 +113,18 @@ class Services:
         return Faithfulness(self.embedder, self.judge)
 
     @lazy
+    def perplexity(self) -> Perplexity:
+        return Perplexity(self.settings.cache)
+
+    @lazy
+    def reader(self) -> Reader:
+        return Reader(self.settings.cache)
+
+    @lazy
     def reply_rewards(self) -> "Rewards":
-        from models.perplexity import Perplexity
         from tools.misinfocorrect.rewards import Rewards
 
-        return Rewards(self.embedder, Perplexity(self.settings.cache))
+        return Rewards(self.embedder, self.perplexity)
 
     @lazy
     def replies(self) -> "Drafter":
