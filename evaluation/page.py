@@ -1,4 +1,4 @@
-"""Times the page in Chromium: the server's start, then how soon a post's answer is on screen.
+"""Times the page in Chromium: the server's start, then how soon each answer is on screen.
 
 python -m evaluation.page CASES_FOLDER
 """
@@ -6,40 +6,61 @@ python -m evaluation.page CASES_FOLDER
 import argparse
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.request import urlopen
 
+import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from training.examples import read_jsonl
 
 APP = Path(__file__).parent.parent / "app.py"
 WARM_UP_POSTS = 3
-# Timed inside the browser, from the press of Send to the frame in which each thing is drawn.
-TIME_ONE_POST = """async (text) => {
+POSTS_IN_A_LONG_ONE = 4
+FOLLOW_UPS = ("Why?", "Shorter", "Community Note")
+MOMENTS = ("progress", "something to read", "verdict or answer", "whole answer")
+# Timed inside the browser, from the press of Send to the frame in which each of MOMENTS is drawn.
+TIME_ONE_MESSAGE = """async (text) => {
   const started = performance.now();
+  const answer = `.answer:nth-child(${document.querySelector("#transcript").children.length + 2})`;
   const when = async (selector) => {
     do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
     return (performance.now() - started) / 1000;
   };
   document.querySelector("#composer textarea").value = text;
   document.querySelector("#send").click();
-  const [progress, verdict] = [await when(".answer"), await when(".answer .parts > *")];
-  return [progress, verdict, await when("body:not([data-busy])")];
+  const read = `${answer} > .parts > *`;
+  return Promise.all([answer, read, `${read}:not(.closest)`, "body:not([data-busy])"].map(when));
 }"""
+Timings = list[list[float]]
 
 
-def time_post(page: Page, text: str) -> list[float]:
-    page.click("#new-check")
+def time_conversation(page: Page, post: str, follow_ups: Sequence[str] = ()) -> Timings:
+    """The post's timings, then those of the follow-ups if the post got a draft."""
     page.wait_for_selector("#welcome")
-    seconds: list[float] = page.evaluate(TIME_ONE_POST, text)
+    timings = [page.evaluate(TIME_ONE_MESSAGE, post)]
+    if page.locator(".draft").count():
+        timings += [page.evaluate(TIME_ONE_MESSAGE, message) for message in follow_ups]
     page.click("#conversations [aria-current] [data-delete]")
-    page.wait_for_selector("#welcome")
-    return seconds
+    return timings
+
+
+def time_page(page: Page, posts: list[str]) -> dict[str, Timings]:
+    for post in posts[:WARM_UP_POSTS]:
+        time_conversation(page, post)
+    posts = posts[WARM_UP_POSTS:]
+    conversations = [time_conversation(page, post, FOLLOW_UPS) for post in posts]
+    step = POSTS_IN_A_LONG_ONE
+    long_posts = [" ".join(posts[start : start + step]) for start in range(0, len(posts), step)]
+    return {
+        "posts": [timings[0] for timings in conversations],
+        "follow-ups": [timing for timings in conversations for timing in timings[1:]],
+        "long posts": [time_conversation(page, post)[0] for post in long_posts],
+    }
 
 
 def main() -> None:
@@ -66,14 +87,14 @@ def main() -> None:
                 ).new_page()
                 page.on("dialog", lambda dialog: dialog.accept())
                 page.goto(address)
-                timings = [time_post(page, post) for post in posts][WARM_UP_POSTS:]
+                by_kind = time_page(page, posts)
         finally:
             server.terminate()
-    for name, seconds in zip(
-        ("progress", "verdict", "whole answer"), zip(*timings, strict=True), strict=True
-    ):
-        slow = statistics.quantiles(seconds, n=10)[-1]
-        print(f"{name}: median {statistics.median(seconds):.2f} s, 90th percentile {slow:.2f} s")
+    for kind, timings in by_kind.items():
+        print(f"{len(timings)} {kind}")
+        for name, seconds in zip(MOMENTS, zip(*timings, strict=True), strict=False):
+            median, slow = np.percentile(seconds, [50, 90])
+            print(f"  {name}: median {median:.2f} s, 90th percentile {slow:.2f} s")
 
 
 if __name__ == "__main__":

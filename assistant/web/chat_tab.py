@@ -1,8 +1,8 @@
 """The Chat tab: it sends messages to the assistant and draws the events that come back."""
 
-import time
 import uuid
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 from weakref import WeakValueDictionary
 
@@ -13,7 +13,7 @@ from assistant.answer.parts import Alert, Part
 from assistant.web.background import Background
 from assistant.web.live_turn import LiveTurn
 from assistant.web.rendering import render
-from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
+from assistant.web.widgets import QUIET, Upload, owner_of, raising, sent, widget
 from models.errors import PostcheckError
 
 if TYPE_CHECKING:
@@ -22,24 +22,38 @@ if TYPE_CHECKING:
 LISTED_CONVERSATIONS = 200
 HEARTBEAT_SECONDS = 1  # Gradio notices a closed tab only when the handler yields.
 SHOWN_CHARACTERS = 20_000  # Of a message. Anything longer is refused, and need not be echoed.
+REOPEN = raising("reopen")
 ConversationId = Annotated[str, Field(max_length=200)]
 
 
 class Opening(BaseModel):
     conversation: ConversationId  # Empty for a new one.
+    ticket: int = 0  # Numbers a browser tab's requests. It draws only what the latest one brings.
 
 
-class Deletion(BaseModel):
-    conversation: ConversationId
-    open: ConversationId
-
-
-class Message(BaseModel):
-    conversation: ConversationId
+class Message(Opening):
     text: str = ""
     picture: Upload | None = None
     edited_draft: str | None = None
     retry: bool = False  # Answer the last message again.
+
+
+@dataclass(frozen=True)
+class View:
+    """A conversation, as one request of one browser tab shows it."""
+
+    owner: str
+    conversation: str
+    ticket: int
+
+    def transcript(self, blocks: list[str], busy: bool = False) -> dict[str, object]:
+        """What static/chat.js draws."""
+        return {
+            "conversation": self.conversation,
+            "ticket": self.ticket,
+            "blocks": blocks,
+            "busy": busy,
+        }
 
 
 class ChatTab:
@@ -47,99 +61,127 @@ class ChatTab:
         self._background = background
         self._conversations = conversations
         self._chat = widget("chat", render("chat"), "chat")
-        self.outputs = [self._chat, conversations]
         # Raised after each answer, and when the user is back from another window.
         self.on_return = self._chat.focus
-        # The turn that each browser tab is waiting for.
-        self._turns: WeakValueDictionary[str, LiveTurn] = WeakValueDictionary()
+        # Turns by owner and conversation, and each browser tab's view, for as long as they last.
+        self._turns: WeakValueDictionary[tuple[str, str], LiveTurn] = WeakValueDictionary()
+        self._views: WeakValueDictionary[str, View] = WeakValueDictionary()
 
     def connect(self, page: gr.Blocks) -> None:
-        self._chat.select(self._open, None, self.outputs, **QUIET)
-        self._conversations.delete(self._delete, None, self.outputs, **QUIET)
-        turn = self._chat.submit(self._send, None, self.outputs, **QUIET)
-        turn.failure(None, js="() => { dispatchEvent(new Event('postcheck:failed')) }")
+        outputs = [self._chat, self._conversations]
+        self._chat.select(self._open, None, outputs, **QUIET)
+        turn = self._chat.submit(self._send, None, outputs, **QUIET)
+        turn.failure(None, js=raising("failed"))
         self._chat.stop(self._stop, **QUIET)
+        self._conversations.delete(self._delete, **QUIET).then(None, js=REOPEN)
 
-    def view(self, owner: str, conversation: str = "") -> list[Any]:
-        """The values of `outputs` for a saved conversation, or for a new one."""
+    def delete_all(self, owner: str) -> None:
+        for conversation in self._titles(owner):
+            self._erase(owner, conversation)
+
+    def _open(self, event: gr.EventData, request: gr.Request) -> Iterator[list[Any]]:
+        opening, owner = sent(event, Opening), owner_of(request)
+        view = View(owner, opening.conversation, opening.ticket)
+        self._views[request.session_hash] = view
+        if turn := self._running(owner, view.conversation):
+            yield from self._follow(turn, view, request)
+            return
         try:
-            blocks = self._saved_blocks(owner, conversation)
-            return [_transcript(conversation if blocks else "", blocks), self._listing(owner)]
+            blocks, listing = self._saved_blocks(view), self._listing(owner)
         except PostcheckError as error:
-            return [_transcript("", [_problem(error)]), gr.skip()]
-
-    def _open(self, event: gr.EventData, request: gr.Request) -> list[Any]:
-        return self.view(owner_of(request), sent(event, Opening).conversation)
-
-    def _delete(self, event: gr.EventData, request: gr.Request) -> list[Any]:
-        deletion, owner = sent(event, Deletion), owner_of(request)
-        self._background.store.delete(owner, deletion.conversation)
-        return self.view(owner, deletion.open)
+            blocks, listing = [_answer([Alert(level="problem", text=str(error))])], gr.skip()
+        found = view if blocks else View(owner, "", view.ticket)
+        yield [found.transcript(blocks), listing]
 
     def _send(self, event: gr.EventData, request: gr.Request) -> Iterator[list[Any]]:
         message, owner = sent(event, Message), owner_of(request)
-        conversation = message.conversation or uuid.uuid4().hex
-        earlier = self._turns.get(request.session_hash)
-        if earlier and earlier.conversation == conversation:
-            yield from _until_finished(earlier)  # It was stopped, and has yet to be saved.
-        blocks = self._saved_blocks(owner, conversation)
+        view = View(owner, message.conversation or uuid.uuid4().hex, message.ticket)
+        self._views[request.session_hash] = view
+        earlier = self._running(owner, view.conversation)  # Stopped, or another window's.
+        before = [*earlier.before, _answer(earlier.parts)] if earlier else self._saved_blocks(view)
         if message.retry:
-            blocks = blocks[:-1]
+            before = before[:-1]
         else:
-            blocks.append(_message(message.text, attached=message.picture is not None))
+            before.append(_message(message.text, attached=message.picture is not None))
         turn = LiveTurn(
-            self._background, conversation, lambda: self._respond(owner, conversation, message)
+            self._background,
+            owner,
+            message.text,
+            before,
+            lambda: self._respond(view, message, earlier),
         )
-        self._turns[request.session_hash] = turn
-        while not (turn.finished or turn.stopped):
-            turn.changed.clear()
-            so_far = [*blocks, render("answer", parts=turn.parts, turn=turn)]
-            yield [_transcript(conversation, so_far, busy=True), gr.skip()]
-            if not turn.finished:
-                turn.changed.wait(HEARTBEAT_SECONDS)
-        yield from _until_finished(turn)
-        if turn.stopped:
-            yield [gr.skip(), self._listing(owner)]
-            return
-        answer = _answer(turn.parts)
-        saved = self._saved_blocks(owner, conversation)
+        self._turns[owner, view.conversation] = turn
+        yield from self._follow(turn, view, request)
+
+    def _follow(self, turn: LiveTurn, view: View, request: gr.Request) -> Iterator[list[Any]]:
+        """Draws the turn for as long as the browser tab stays on it."""
+
+        def is_shown() -> bool:
+            return self._views.get(request.session_hash) is view
+
+        listing: object = self._listing(view.owner)
+        while is_shown() and not turn.finished.is_set():
+            version = turn.version
+            so_far = [*turn.before, render("answer", parts=turn.parts, turn=turn)]
+            yield [view.transcript(so_far, busy=not turn.stopped), listing]
+            listing = gr.skip()
+            turn.wait_for_change(version, HEARTBEAT_SECONDS)
+        while not turn.finished.wait(HEARTBEAT_SECONDS):
+            yield [gr.skip(), gr.skip()]
+        blocks, answer = self._saved_blocks(view), _answer(turn.parts)
         # An answer goes unsaved when the disk is full, or when it deleted its conversation.
-        shown = saved if saved[-1:] == [answer] else [*(blocks if saved else blocks[-1:]), answer]
-        yield [_transcript(conversation, shown), self._listing(owner)]
+        if not turn.stopped and blocks[-1:] != [answer]:
+            blocks = [*(turn.before if blocks else turn.before[-1:]), answer]
+        yield [view.transcript(blocks) if is_shown() else gr.skip(), self._listing(view.owner)]
 
     def _stop(self, request: gr.Request) -> None:
-        if turn := self._turns.get(request.session_hash):
-            turn.stopped = True
-            turn.changed.set()
+        view = self._views.get(request.session_hash)
+        if view and (turn := self._running(view.owner, view.conversation)):
+            turn.stop()
 
-    def _respond(self, owner: str, conversation: str, message: Message) -> Iterator["Event"]:
-        assistant = self._background.assistant
+    def _delete(self, event: gr.EventData, request: gr.Request) -> None:
+        self._erase(owner_of(request), sent(event, Opening).conversation)
+
+    def _erase(self, owner: str, conversation: str) -> None:
+        if turn := self._running(owner, conversation):
+            turn.stop()
+            turn.finished.wait()  # Or it would save the conversation again.
+        self._background.store.delete(owner, conversation)
+
+    def _running(self, owner: str, conversation: str) -> LiveTurn | None:
+        turn = self._turns.get((owner, conversation))
+        return turn if turn and not turn.finished.is_set() else None
+
+    def _respond(self, view: View, message: Message, earlier: LiveTurn | None) -> Iterator["Event"]:
+        if earlier:
+            earlier.finished.wait()
+        assistant, key = self._background.assistant, (view.owner, view.conversation)
         if message.retry:
-            return assistant.retry(owner, conversation)
+            return assistant.retry(*key)
         image = message.picture.data if message.picture else None
-        return assistant.respond(owner, conversation, message.text, image, message.edited_draft)
+        return assistant.respond(*key, message.text, image, message.edited_draft)
 
-    def _saved_blocks(self, owner: str, conversation: str) -> list[str]:
+    def _saved_blocks(self, view: View) -> list[str]:
         return [
             block
-            for exchange in self._background.store.exchanges(owner, conversation)
+            for exchange in self._background.store.exchanges(view.owner, view.conversation)
             for block in (_message(exchange.text, exchange.picture), _answer(exchange.answer.parts))
         ]
 
+    def _titles(self, owner: str) -> dict[str, str]:
+        """By id, newest first, with those whose first answer is still on its way."""
+        unsaved = {
+            conversation: turn.message[:200].strip() or "A picture"
+            for (name, conversation), turn in list(self._turns.items())
+            if name == owner and not turn.finished.is_set()
+        }
+        return unsaved | {
+            each.id: each.title for each in self._background.store.conversations(owner)
+        }
+
     def _listing(self, owner: str) -> str:
-        summaries = self._background.store.conversations(owner)
-        return render("conversations", summaries=summaries[:LISTED_CONVERSATIONS])
-
-
-def _until_finished(turn: LiveTurn) -> Iterator[list[Any]]:
-    while not turn.finished:
-        time.sleep(0.1)
-        yield [gr.skip(), gr.skip()]
-
-
-def _transcript(conversation: str, blocks: list[str], busy: bool = False) -> dict[str, object]:
-    """What static/chat.js draws. The stamp makes it notice an answer that equals the last one."""
-    return {"conversation": conversation, "blocks": blocks, "busy": busy, "stamp": uuid.uuid4().hex}
+        titles = list(self._titles(owner).items())
+        return render("conversations", titles=titles[:LISTED_CONVERSATIONS])
 
 
 def _message(text: str, picture: str | None = None, attached: bool = False) -> str:
@@ -148,7 +190,3 @@ def _message(text: str, picture: str | None = None, attached: bool = False) -> s
 
 def _answer(parts: Sequence[Part]) -> str:
     return render("answer", parts=parts, turn=None)
-
-
-def _problem(error: PostcheckError) -> str:
-    return _answer([Alert(level="problem", text=str(error))])

@@ -1,12 +1,21 @@
-"""The Library tab: its size, and syncing and importing."""
+"""The Library tab: its size, searching it, and syncing and importing."""
 
 from collections.abc import Callable, Iterator
 
 import gradio as gr
+from pydantic import BaseModel, Field
 
 from assistant.web.background import Background, explain
 from assistant.web.rendering import Outcome, render
-from assistant.web.widgets import QUIET, Upload, sent, widget
+from assistant.web.widgets import QUIET, Upload, owner_of, raising, sent, widget
+
+FOUND = 6
+REFRESH = raising("library-changed")
+LONGEST_QUERY = 500
+
+
+class Search(BaseModel):
+    query: str = Field(max_length=LONGEST_QUERY)
 
 
 class LibraryTab:
@@ -14,6 +23,9 @@ class LibraryTab:
         self._background = background
         with gr.Column(elem_classes="sheet"):
             widget("library-status", script="status")
+            form = render("library_search", longest=LONGEST_QUERY)
+            self._search_form = widget("library-search", form, "library_search")
+            self._found = widget("library-found")
             self._actions = widget(
                 "library-actions",
                 render("library_actions", daily=background.services.settings.daily_sync),
@@ -23,8 +35,20 @@ class LibraryTab:
             widget("library-details", script="status")
 
     def connect(self, page: gr.Blocks) -> None:
-        self._actions.click(self._sync, None, self._outcome, **QUIET | {"trigger_mode": "once"})
-        self._actions.upload(self._import, None, self._outcome, **QUIET)
+        self._search_form.submit(self._search, None, self._found, **QUIET)
+        once = QUIET | {"trigger_mode": "once"}
+        self._actions.click(self._sync, None, self._outcome, **once).then(None, js=REFRESH)
+        self._actions.upload(self._import, None, self._outcome, **QUIET).then(None, js=REFRESH)
+
+    def _search(self, event: gr.EventData, request: gr.Request) -> str:
+        if not (query := sent(event, Search).query.strip()):
+            return ""
+        self._background.started.wait()
+        try:
+            (hits,) = self._background.services.library.search([query], FOUND, owner_of(request))
+        except Exception as error:
+            return render("outcome", outcome=Outcome(explain("Searching", error), failed=True))
+        return render("library_found", checks=[hit.check for hit in hits])
 
     def _sync(self) -> Iterator[str]:
         def sync() -> Outcome:

@@ -23,7 +23,7 @@ def build_page(background: Background, signed_in: bool) -> gr.Blocks:
                 widget("library-badge", script="status")
             with gr.Column(elem_id="main"):
                 widget("menu", render("menu"))
-                with gr.Tabs(elem_id="tabs"):
+                with gr.Tabs(elem_id="tabs", overflow_behavior="wrap"):
                     with gr.Tab("Chat", id="chat", elem_id="chat-tab"):
                         widget("banner", script="status")
                         chat = ChatTab(background, conversations)

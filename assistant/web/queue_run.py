@@ -2,10 +2,9 @@
 
 import threading
 from collections.abc import Collection, Iterable
-from itertools import takewhile
 
 from assistant.batch.entry import Entry
-from assistant.batch.runner import check_queue
+from assistant.batch.runner import BATCH, check_queue
 from assistant.report import Report, ReportPart
 from assistant.web.background import Background, explain
 from models.errors import PostcheckError
@@ -47,14 +46,15 @@ class QueueRun:
         threading.Thread(target=self._run, args=[background, owner, parts], daemon=True).start()
 
     def _run(self, background: Background, owner: str, parts: Collection[ReportPart]) -> None:
-        wanted = takewhile(lambda _: not self.stopped, self.entries)
         try:
             background.started.wait()
             self.library_was_filling = not background.services.library.status().filled
             style = background.store.preferences(owner).style
             with background.notices.awaiting_models():
-                for report in check_queue(background.services, wanted, parts, owner, style):
-                    self.reports.append(report)
+                while not self.stopped and (done := len(self.reports)) < len(self.entries):
+                    # Small batches first, so that results begin to show at once.
+                    batch = self.entries[done : done + min(done + 1, BATCH)]
+                    self.reports += check_queue(background.services, batch, parts, owner, style)
         except Exception as error:
             self.problem = explain("Checking the queue", error)
         finally:

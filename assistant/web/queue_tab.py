@@ -1,12 +1,12 @@
 """The Queue tab: many posts in, and out come their claims, with the most urgent first."""
 
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 
 import gradio as gr
 from pydantic import BaseModel
 
-from assistant.answer.verdicts import VERDICT_WORDS, source_card
 from assistant.batch.entry import Entry
 from assistant.batch.grouping import VERDICT_ORDER, group
 from assistant.batch.sources import pasted_posts, read_posts
@@ -18,7 +18,7 @@ from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
 from models.errors import PostcheckError
 
 CHARTED_CLAIMS = 8
-REDRAW_SECONDS = 1
+REDRAW_SECONDS = 0.5
 
 
 class Submission(BaseModel):
@@ -38,32 +38,38 @@ class QueueTab:
         self._background = background
         with gr.Column(elem_classes="sheet"):
             self._form = widget("queue-form", render("queue_form", most=MOST_POSTS), "queue_form")
+            self._refusal = widget("queue-refusal")
             self._results = widget("queue-results", script="queue_results")
 
     def connect(self, page: gr.Blocks) -> None:
         page.load(self._follow, None, self._results, **QUIET)
-        self._form.submit(self._start, None, self._results, **QUIET)
+        self._form.submit(self._start, None, [self._form, self._refusal], **QUIET).then(
+            self._follow, None, self._results, **QUIET
+        )
         self._results.stop(self._stop, **QUIET)
         self._results.clear(self._clear, None, self._results, **QUIET)
 
-    def _start(self, event: gr.EventData, request: gr.Request) -> Iterator[str]:
+    def _start(self, event: gr.EventData, request: gr.Request) -> tuple[object, str]:
+        """A new value for the form, which empties it; or else a refusal, and the queue stays."""
         submission, owner = sent(event, Submission), owner_of(request)
         try:
             entries = held_in_memory(submission.entries())
         except PostcheckError as error:
-            yield render("outcome", outcome=Outcome(str(error), failed=True))
-            return
+            return gr.skip(), render("outcome", outcome=Outcome(str(error), failed=True))
         parts = [part for part in ALL_PARTS if part != "reply" or submission.replies]
         self._stop(request)
         self._background.queues[owner] = QueueRun(self._background, owner, entries, parts)
-        yield from self._follow(request)
+        return uuid.uuid4().hex, ""
 
     def _follow(self, request: gr.Request) -> Iterator[str]:
         queues, owner = self._background.queues, owner_of(request)
         run = queues.get(owner)
+        drawn = None
         while run and queues.get(owner) is run:
             running = not run.finished.is_set()
-            yield _results(run, running)
+            state = (len(run.reports), run.stopped, running)
+            yield gr.skip() if state == drawn else _results(run, running)
+            drawn = state
             if not running:
                 return
             run.finished.wait(REDRAW_SECONDS)
@@ -95,6 +101,4 @@ def _results(run: QueueRun, running: bool) -> str:
         counts={verdict: counts[verdict] for verdict in VERDICT_ORDER if counts[verdict]},
         charted=sorted(claims, key=lambda each: -len(each.reports))[:CHARTED_CLAIMS],
         place_of=lambda report: places[id(report)],
-        verdict_words=VERDICT_WORDS,
-        source_card=source_card,
     )

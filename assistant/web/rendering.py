@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from assistant.answer.parts import Part
-from assistant.answer.verdicts import day
+from assistant.answer.verdicts import VERDICT_WORDS, day, source_card
 from assistant.web.access import STATIC
 
 STATIC_FOLDER = Path(__file__).parent / "static"
@@ -37,9 +37,8 @@ def marked_pieces(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple
 def in_page_order(parts: Sequence[Part]) -> list[Part]:
     """Buttons that refine a draft stand right under it, not below the folded details."""
     drafts = [place for place, part in enumerate(parts) if part.kind == "draft"]
-    if not drafts or parts[-1].kind != "suggestions":
-        return list(parts)
-    return [*parts[: drafts[-1] + 1], parts[-1], *parts[drafts[-1] + 1 : -1]]
+    split = drafts[-1] + 1 if drafts else len(parts)
+    return [*parts[:split], *sorted(parts[split:], key=lambda part: part.kind != "suggestions")]
 
 
 _templates = Environment(
@@ -50,7 +49,13 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(static=STATIC, marked_pieces=marked_pieces, in_page_order=in_page_order)
+_templates.globals.update(
+    static=STATIC,
+    marked_pieces=marked_pieces,
+    in_page_order=in_page_order,
+    verdict_words=VERDICT_WORDS,
+    source_card=source_card,
+)
 _templates.filters.update(thousands="{:,}".format, day=day)
 
 

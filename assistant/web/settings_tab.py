@@ -1,13 +1,13 @@
 """A user's choices: the online switch under the chat, and the Settings tab."""
 
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import urlsplit
 
 import gradio as gr
 from pydantic import BaseModel
 
 from assistant.web.background import Background
-from assistant.web.chat_tab import ChatTab
+from assistant.web.chat_tab import REOPEN, ChatTab
 from assistant.web.rendering import render
 from assistant.web.widgets import QUIET, owner_of, sent, widget
 from tools.misinfocorrect.record import Style
@@ -63,7 +63,7 @@ class SettingsTab:
     def connect(self, page: gr.Blocks) -> None:
         gr.on([page.load, self._chat.on_return], self._show, None, self._sheet, **QUIET)
         self._sheet.input(self._choose, None, self._sheet, **QUIET | {"concurrency_limit": 1})
-        self._sheet.clear(self._delete_all, None, self._chat.outputs, **QUIET)
+        self._sheet.clear(self._delete_all, **QUIET).then(None, js=REOPEN)
 
     def _show(self, request: gr.Request) -> str:
         owner = owner_of(request)
@@ -78,11 +78,8 @@ class SettingsTab:
         _change(self._background, owner_of(request), **sent(event, Choices).model_dump())
         return self._show(request)
 
-    def _delete_all(self, request: gr.Request) -> list[Any]:
-        store, owner = self._background.store, owner_of(request)
-        for summary in store.conversations(owner):
-            store.delete(owner, summary.id)
-        return self._chat.view(owner)
+    def _delete_all(self, request: gr.Request) -> None:
+        self._chat.delete_all(owner_of(request))
 
 
 def _change(background: Background, owner: str, **changes: object) -> None:

@@ -46,6 +46,11 @@ def widget(name: str, frame: str = "${value}", script: str | None = None) -> gr.
     )
 
 
+def raising(name: str) -> str:
+    """Gradio's `js` for an event that the scripts listen for on the window."""
+    return f"() => {{ dispatchEvent(new Event('postcheck:{name}')) }}"
+
+
 def owner_of(request: gr.Request) -> str:
     owner: str = request.request.state.owner
     return owner

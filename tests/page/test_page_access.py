@@ -165,7 +165,7 @@ def test_two_users_never_see_each_others_conversations_or_pictures(shared, backg
     ana, ben = signed_in(shared, "ana"), signed_in(shared, "ben")
 
     assert "secret" not in fire(ben, "chat", "select", {"conversation": "c1"})
-    fire(ben, "conversations", "delete", {"conversation": "c1", "open": ""})
+    fire(ben, "conversations", "delete", {"conversation": "c1"})
     fire(ben, "settings", "clear", None)
     assert "secret" in fire(ana, "chat", "select", {"conversation": "c1"})
     for path in ("/page/pictures/p1", "/page/conversations/c1.md"):

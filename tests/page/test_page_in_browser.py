@@ -91,9 +91,13 @@ def answer(page):
     return page.locator(".answer").last
 
 
-def say(page, text):
+def send(page, text):
     page.get_by_label("Message", exact=True).fill(text)
     page.keyboard.press("Enter")
+
+
+def say(page, text):
+    send(page, text)
     return answer(page)
 
 
@@ -211,15 +215,54 @@ def test_bad_input_is_refused_and_the_conversation_goes_on(page, tmp_path):
     assert page.locator(".message p").last.text_content() == post
 
 
-def test_stopping_and_trying_again(page, background, monkeypatch):
-    replies, released = background.services.replies, threading.Event()
-    draft_many = replies.draft_many
-    monkeypatch.setattr(
-        replies, "draft_many", lambda asked: released.wait(120) and draft_many(asked)
-    )
-    page.get_by_label("Message", exact=True).fill(PIN)
-    page.get_by_role("button", name="Send", exact=True).click()
-    expect(page.locator(".steps .running")).to_have_text("Drafting a reply")
+@pytest.fixture
+def hold(monkeypatch):
+    """Makes a method wait until the event that is returned has been set."""
+    released = threading.Event()
+
+    def hold(owner, name):
+        method = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, **k: released.wait(120) and method(*a, **k))
+        return released
+
+    yield hold
+    released.set()
+
+
+def test_a_slow_answer_shows_the_closest_checks_and_outlives_leaving_it(page, background, hold):
+    released = hold(background.services.verdicts, "assess")
+    send(page, post := f"Worth knowing! {PIN}")
+    closest = page.locator(".closest")
+    expect(closest.locator(f"a[href='{PIN_CHECK}']")).to_be_visible()
+    expect(closest.locator(".rating")).to_have_count(0)  # Nothing has been judged yet.
+
+    page.reload()
+    expect(closest).to_be_visible()
+    page.get_by_role("link", name="New check").click()
+    expect(say(page, "help")).to_contain_text("Paste a post")
+    page.get_by_role("link", name=post).click()
+    expect(closest).to_be_visible()
+    released.set()
+    expect(answer(page).locator("[data-verdict=false]")).to_be_visible()
+    expect(closest).to_have_count(0)
+    expect(page.locator(".message")).to_have_text([post])
+
+
+def test_a_conversation_deleted_during_its_answer_stays_deleted(page, background, hold):
+    released = hold(background.services.verdicts, "assess")
+    send(page, f"Delete me. {PIN}")
+    with page.expect_response("**/queue/join*"):
+        page.locator("#conversations [aria-current]").get_by_label("Delete").click()
+    expect(page.get_by_text("Stopped")).to_be_visible()
+    released.set()
+    expect(page.locator("#welcome")).to_be_visible()
+    assert not [each for each in background.store.conversations("local") if "Delete" in each.title]
+
+
+def test_stopping_and_trying_again(page, background, hold):
+    released = hold(background.services.replies, "draft_many")
+    send(page, PIN)
+    expect(page.locator(".step")).to_contain_text("Drafting a reply")
     expect(page.locator("[data-verdict=false]")).to_be_visible()  # It did not wait for the draft.
 
     with page.expect_response("**/queue/join*"):
@@ -287,7 +330,7 @@ def test_a_link_is_read_only_once_the_switch_is_on(page, background):
     expect(switch).not_to_be_checked()
 
 
-def test_the_library_tab_imports_and_syncs(page, tmp_path):
+def test_the_library_tab_imports_searches_and_syncs(page, tmp_path):
     (file := tmp_path / "ours.csv").write_text(
         "claim,rating,publisher,url\n"
         "The town of Elmford is banning bicycles.,False,Elmford Gazette,https://news.example/bikes\n"
@@ -301,6 +344,9 @@ def test_the_library_tab_imports_and_syncs(page, tmp_path):
     expect(outcome).to_contain_text("1 new")
     expect(outcome).to_contain_text("Line 3", ignore_case=True)
     expect(size).to_have_text(f"{before + 1:,}")
+    page.get_by_label("Search the library").fill("Elmford bicycle ban")
+    page.keyboard.press("Enter")
+    expect(page.locator("#library-found .source").first).to_contain_text("Elmford Gazette")
     page.get_by_role("button", name="Sync now").click()
     expect(outcome).to_contain_text("fullfact.org")  # The mirror is empty, so each source is named.
 
@@ -310,10 +356,6 @@ def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, tmp_pat
     reworded = "If you enter your PIN in reverse at an ATM, it alerts the police."
     page.get_by_role("tab", name="Queue").click()
     results, groups = page.locator("#queue-results"), page.locator(".groups summary")
-    page.get_by_label("Posts", exact=True).fill("a post\n" * 1001)
-    page.get_by_role("button", name="Check posts").click()
-    expect(results).to_contain_text("1,000 posts at a time")
-
     (table := tmp_path / "reported.csv").write_text(f"ID;Message\n7;{true}\n8;{reworded}\n")
     choose(page, "Upload files", table, screenshot(tmp_path / "shot.png", PIN))
     expect(results).to_contain_text("3 posts checked", timeout=PATIENCE)
@@ -324,7 +366,13 @@ def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, tmp_pat
         page.get_by_label("Export as csv").click()
     assert Path(download.value.path()).read_text("utf-8").count(",false,") == 2
 
-    groups.first.click()
+    page.get_by_label("Posts", exact=True).fill("a post\n" * 1001)
+    page.get_by_role("button", name="Check posts").click()
+    expect(page.locator("#queue-refusal")).to_contain_text("1,000 posts at a time")
+    results.get_by_role("button", name="Supported 1").click()  # The results are still there.
+    expect(groups.filter(visible=True)).to_contain_text(["xylitol"])
+    expect(groups.first).to_be_hidden()
+    results.locator(".chart button").first.click()
     page.locator(".queued", has_text="shot.png").get_by_text("Open in chat").click()
     expect(page.locator(".message")).to_be_visible()
     expect(answer(page).locator("[data-verdict=false]")).to_be_visible()
@@ -348,6 +396,8 @@ def test_signing_in_and_choosing_settings_on_a_phone(browser, background):
         page.get_by_role("tab", name="Chat").click()
         expect(say(page, PIN).locator(".count")).to_contain_text("/ 300")
         assert page.evaluate("scroller.scrollWidth <= scroller.clientWidth")
-        page.get_by_role("button", name="Saved conversations").click()
+        page.get_by_role("button", name="Saved conversations").press("Enter")
+        page.keyboard.press("Tab")
         expect(page.get_by_role("link", name=PIN)).to_be_in_viewport()
+        expect(page.get_by_role("link", name=PIN)).to_be_focused()
         page.close()

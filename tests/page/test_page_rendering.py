@@ -8,7 +8,7 @@ from lxml import html
 
 from assistant.answer import parts
 from assistant.web.background import LIBRARY_LOG, MODELS_LOG, Notices
-from assistant.web.rendering import marked_pieces, render
+from assistant.web.rendering import in_page_order, marked_pieces, render
 from assistant.web.widgets import Upload
 from retrieval.outcomes import LibraryStatus
 
@@ -40,6 +40,15 @@ def test_each_part_is_drawn_and_its_markup_stays_text(part):
     answer = html.fromstring(render("answer", parts=[part], turn=None))
     assert MARKUP in answer.text_content()
     assert not answer.xpath("//script | //img | //a | //*[@onerror]")
+
+
+def test_refinements_stand_right_under_their_draft():
+    draft, suggestions, fold = (
+        next(part for part in EVERY_PART if part.kind == kind)
+        for kind in ("draft", "suggestions", "fold")
+    )
+    assert in_page_order([draft, fold, suggestions, LINE]) == [draft, suggestions, fold, LINE]
+    assert in_page_order([fold, suggestions]) == [fold, suggestions]
 
 
 def test_overlapping_marks_keep_the_post_whole():

@@ -14,10 +14,15 @@ export function enableCards(transcript) {
   });
 }
 
-/** The latest draft's text, if the user has changed it by hand. */
+/** The latest draft's text, if the user has changed it and no other post was checked since. */
 export function editedDraft(transcript) {
-  const card = [...transcript.querySelectorAll(".draft")].at(-1);
+  const card = [...transcript.querySelectorAll(".draft, .verdict")].at(-1);
   return card && "edited" in card.dataset ? textOf(card) : null;
+}
+
+/** The server has these edits now. Sent again, they would cancel an “undo”. */
+export function forgetEdits(transcript) {
+  for (const card of transcript.querySelectorAll("[data-edited]")) delete card.dataset.edited;
 }
 
 function edit(button) {

@@ -1,6 +1,6 @@
 // The Chat tab: sends messages as Gradio events, and draws the transcripts that come back.
 
-import { editedDraft, enableCards } from "./cards.js";
+import { editedDraft, enableCards, forgetEdits } from "./cards.js";
 import { Composer, preview } from "./composer.js";
 import { asUpload, onActions } from "./controls.js";
 import { currentConversation, markCurrent } from "./conversations.js";
@@ -17,7 +17,9 @@ export function start({ element, props, trigger, watch }) {
   const scroller = element.querySelector("#scroller");
   const drawn = new WeakMap(); // Each block's HTML as the server sent it.
   let shown = null; // The conversation on screen.
-  let sending = null; // The latest message, kept for its preview and for when sending fails.
+  let ticket = 0; // Of the latest request. What earlier ones still bring is ignored.
+  let sending = null; // That request's message, kept for its preview and for when sending fails.
+  let stopped = false;
   let following = true;
 
   const composer = new Composer(element, (message) => {
@@ -26,20 +28,24 @@ export function start({ element, props, trigger, watch }) {
     send({ ...message, typed: true });
   });
 
+  function nextRequest(message) {
+    [sending, stopped, following] = [message, false, true];
+    return { conversation: currentConversation(), ticket: ++ticket };
+  }
+
   async function send(message) {
     if (isBusy()) return;
     setBusy(true);
-    sending = message;
-    following = true;
+    const request = nextRequest(message);
     composer.focus();
     if (isUnreachable()) return fail(NOT_SENT);
     try {
       trigger("submit", {
-        conversation: shown ?? currentConversation(),
+        ...request,
         text: message.text,
-        picture: message.picture && (await asUpload(message.picture)),
-        edited_draft: editedDraft(transcript),
+        edited_draft: request.conversation === shown ? editedDraft(transcript) : null,
         retry: message.retry,
+        picture: message.picture && (await asUpload(message.picture)),
       });
     } catch {
       fail("That file could not be read. Choose it again.");
@@ -49,24 +55,26 @@ export function start({ element, props, trigger, watch }) {
   function fail(problem) {
     if (!isBusy()) return;
     setBusy(false);
-    if (sending.typed && composer.isEmpty) composer.set(sending);
+    if (sending?.typed && composer.isEmpty) composer.set(sending);
     composer.refuse(problem);
   }
 
   function stop() {
     if (!isBusy()) return;
     trigger("stop");
+    stopped = true;
     setBusy(false);
   }
 
+  // An answer that is under way goes on, and is there when the user comes back to it.
   function open() {
-    stop();
-    trigger("select", { conversation: currentConversation() });
+    setBusy(false);
+    trigger("select", nextRequest(null));
   }
 
   // Only changed blocks are replaced, so open folds, selections and edited drafts are left alone.
   function draw({ conversation, blocks, busy }) {
-    if (busy && !isBusy()) return; // Still arriving after Stop.
+    busy &&= !stopped;
     const answering = isBusy();
     if (conversation !== shown) transcript.replaceChildren();
     blocks.forEach((html, place) => {
@@ -74,9 +82,10 @@ export function start({ element, props, trigger, watch }) {
       if (old && drawn.get(old) === html) return;
       const block = parse(html);
       drawn.set(block, html);
+      if (old) reopenFolds(old, block);
       old ? old.replaceWith(block) : transcript.append(block);
       const pending = block.querySelector("[data-preview]");
-      if (pending) preview(pending, sending.picture);
+      if (pending) sending?.picture ? preview(pending, sending.picture) : (pending.hidden = true);
     });
     while (transcript.children.length > blocks.length) transcript.lastChild.remove();
     element.querySelector("#welcome").hidden = blocks.length > 0;
@@ -85,6 +94,7 @@ export function start({ element, props, trigger, watch }) {
     setBusy(busy);
     if (answering ? following : conversation !== shown) scrollToLatest();
     if (answering && !busy) {
+      forgetEdits(transcript);
       announce();
       trigger("focus");
     }
@@ -102,7 +112,7 @@ export function start({ element, props, trigger, watch }) {
 
   function announce() {
     const first = transcript.lastElementChild?.querySelector(".parts > *");
-    element.querySelector("#announcer").textContent = first?.textContent ?? "";
+    element.querySelector("#announcer").textContent = first?.innerText ?? "";
   }
 
   enableCards(transcript);
@@ -121,7 +131,7 @@ export function start({ element, props, trigger, watch }) {
     scroller.addEventListener(gesture, () => (following = false), { passive: true });
   }
   addEventListener("postcheck:check", ({ detail: post }) => {
-    if (isBusy()) return composer.set(post);
+    setBusy(false);
     history.pushState(null, "", location.pathname);
     draw({ conversation: "", blocks: [], busy: false });
     send(post);
@@ -133,9 +143,15 @@ export function start({ element, props, trigger, watch }) {
   });
   addEventListener("focus", () => isUnreachable() || trigger("focus"));
   addEventListener("hashchange", open);
+  addEventListener("postcheck:reopen", open);
   addEventListener("postcheck:failed", () => fail(NOT_SENT));
-  watch("value", () => props.value && draw(props.value));
+  watch("value", () => props.value?.ticket === ticket && draw(props.value));
   open();
+}
+
+function reopenFolds(old, block) {
+  const open = [...old.querySelectorAll(".fold[open] > summary")].map((summary) => summary.textContent);
+  for (const fold of block.querySelectorAll(".fold")) fold.open = open.includes(fold.firstElementChild.textContent);
 }
 
 function parse(html) {

@@ -6,12 +6,14 @@ const touchScreen = matchMedia("(pointer: coarse)");
 
 export class Composer {
   #picture = null;
+  #invitation;
 
   constructor(chat, onSend) {
     this.form = chat.querySelector("#composer");
     this.box = this.form.querySelector("textarea");
+    this.#invitation = this.box.placeholder;
     const input = this.form.querySelector("input");
-    onActions(this.form, { attach: () => input.click(), detach: () => this.#attach([]) });
+    onActions(this.form, { attach: () => input.click(), detach: () => this.#detach() });
     onFiles(input, (files) => this.#attach(files));
 
     this.form.addEventListener("submit", (event) => {
@@ -75,9 +77,15 @@ export class Composer {
     this.#picture = files[0] ?? null;
     const chip = this.form.querySelector("#attached");
     chip.hidden = !this.#picture;
+    this.box.placeholder = this.#picture ? "Add its headline, or just send" : this.#invitation;
     if (!this.#picture) return;
     chip.querySelector("span").textContent = this.#picture.name;
     preview(chip.querySelector("img"), this.#picture);
+    this.focus();
+  }
+
+  #detach() {
+    this.#attach([]);
     this.focus();
   }
 

@@ -2,11 +2,10 @@
 
 import { showTab } from "./shell.js";
 
-export function openConversation(id) {
+function openConversation(id) {
   showTab("Chat");
-  if (document.body.hasAttribute("data-busy")) return;
   history.pushState(null, "", `${location.pathname}#${encodeURIComponent(id)}`);
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  dispatchEvent(new Event("postcheck:reopen"));
 }
 
 export function currentConversation() {
@@ -14,22 +13,35 @@ export function currentConversation() {
 }
 
 export function markCurrent() {
-  for (const link of document.querySelectorAll("#conversations [data-conversation]")) {
-    link.parentElement.ariaCurrent = link.dataset.conversation === currentConversation() ? "true" : null;
+  const links = [...document.querySelectorAll("#conversations [data-conversation]")];
+  const current = links.find((link) => link.dataset.conversation === currentConversation());
+  for (const link of links) {
+    link.parentElement.ariaCurrent = link === current ? "true" : null;
+    link.tabIndex = link === (current ?? links[0]) ? 0 : -1; // The arrow keys reach the others.
   }
+}
+
+function moveFocus(event) {
+  const row = event.target.closest("li");
+  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  next.querySelector("a").focus();
 }
 
 export function start({ element, trigger, watch }) {
   watch("value", markCurrent);
-  element.closest("#side").addEventListener("click", (event) => {
+  element.addEventListener("keydown", moveFocus);
+  document.addEventListener("click", (event) => {
     const link = event.target.closest("[data-conversation]");
     if (link && !(event.ctrlKey || event.metaKey)) {
       event.preventDefault();
       openConversation(link.dataset.conversation);
     }
     const bin = event.target.closest("[data-delete]");
-    if (bin && !document.body.hasAttribute("data-busy") && confirm("Delete this conversation and its pictures?")) {
-      trigger("delete", { conversation: bin.dataset.delete, open: currentConversation() });
+    if (bin && confirm("Delete this conversation and its pictures?")) {
+      trigger("delete", { conversation: bin.dataset.delete });
+      document.querySelector("#new-check").focus(); // The bin is about to go.
     }
   });
 }

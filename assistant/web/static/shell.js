@@ -22,23 +22,33 @@ export function showTab(name) {
   setDrawer(false);
 }
 
+const isDrawerOpen = () => document.body.hasAttribute("data-drawer-open");
+
 function setDrawer(open) {
+  if (open === isDrawerOpen()) return;
   document.body.toggleAttribute("data-drawer-open", open);
+  const button = document.querySelector("button[data-drawer]");
+  button.ariaExpanded = open;
+  (open ? document.querySelector("#new-check") : button).focus();
 }
+
+const closeDisclosure = () => document.querySelector(".disclosure")?.removeAttribute("open");
 
 // Gradio sets the same class from the system's preference, so the user's choice is put back.
 new MutationObserver(applyTheme).observe(document.body, { attributeFilter: ["class"] });
 applyTheme();
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-drawer]")) setDrawer(!document.body.hasAttribute("data-drawer-open"));
+  if (target.closest("[data-drawer]")) setDrawer(!isDrawerOpen());
   const link = target.closest("[data-tab]");
   if (link) showTab(link.dataset.tab);
-  if (!target.closest(".disclosure")) document.querySelector(".disclosure")?.removeAttribute("open");
+  if (!target.closest(".disclosure")) closeDisclosure();
 });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") setDrawer(false);
+  if (key !== "Escape") return;
+  setDrawer(false);
+  closeDisclosure();
 });
 
 // A file dropped beside its target would otherwise replace the page.

@@ -16,19 +16,22 @@ function show() {
   for (const [name, props] of widgets) props.value = latest[name]?.trim() ?? "";
 }
 
-async function poll() {
-  if (!document.hidden) {
-    try {
-      const response = await fetch("/page/status");
-      if (response.status === 401) location.assign("/sign-in");
-      if (response.ok) latest = await response.json();
-    } catch {
-      latest = { ...latest, banner: UNREACHABLE };
-      dispatchEvent(new Event("postcheck:failed"));
-    }
-    show();
+async function refresh() {
+  try {
+    const response = await fetch("/page/status");
+    if (response.status === 401) location.assign("/sign-in");
+    if (response.ok) latest = await response.json();
+  } catch {
+    latest = { ...latest, banner: UNREACHABLE };
+    dispatchEvent(new Event("postcheck:failed"));
   }
+  show();
+}
+
+async function poll() {
+  if (!document.hidden) await refresh();
   setTimeout(poll, EVERY_MILLISECONDS);
 }
 
+addEventListener("postcheck:library-changed", refresh);
 poll();
