@@ -21,9 +21,9 @@ from training.judge.public_posts import public_posts
 HERE = Path(__file__).parent
 
 
-def train(embedder: Embedder, name: str, public: Sequence[tuple[str, str]] = ()) -> None:
+def train(embedder: Embedder, name: str, further: Sequence[tuple[str, str]] = ()) -> None:
     rows = [(row["text"], row["label"]) for row in read_jsonl(HERE / f"{name}.jsonl")]
-    rows += public
+    rows += further
     texts = [plain(text) for text, _ in rows]
     features = csr_array(with_ngrams(embedder.embed(texts), texts))
     labels = [label for _, label in rows]
@@ -34,9 +34,19 @@ def train(embedder: Embedder, name: str, public: Sequence[tuple[str, str]] = ())
     save_head(WEIGHTS / f"{name}.safetensors", [layer], model.classes_.tolist())
 
 
+def small_talk(chance: random.Random) -> list[str]:
+    """Runs of everyday sentences, so that a chatty message alone never reads as an emergency."""
+    rows = read_jsonl(HERE / "sentence-kinds.jsonl")
+    everyday = [row["text"] for row in rows if row["label"] in ("personal", "opinion", "joke")]
+    personal = [row["text"] for row in rows if row["label"] == "personal"]
+    runs = [[*chance.sample(personal, 2), chance.choice(everyday)] for _ in range(500)]
+    return everyday + [" ".join(run) for run in runs]
+
+
 if __name__ == "__main__":
     minilm = Embedder(Settings().cache)
     train(minilm, "sentence-kinds")
     # Real health news, so that the subject alone does not raise a warning.
     health_news = random.Random(0).sample(sorted(set(public_posts()["coaid"])), 400)
-    train(minilm, "harm", [(headline, "none") for headline in health_news])
+    harmless = health_news + small_talk(random.Random(0))
+    train(minilm, "harm", [(text, "none") for text in harmless])
