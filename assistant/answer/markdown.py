@@ -52,7 +52,8 @@ def _render(part: Part) -> str:
             return _line(part)
         case Headline():
             credit = part.credit and f"*({escape(part.credit)})*"
-            return _words(_bold(part.title), escape(part.reason or ""), credit)
+            claim = part.claim and f"On “{escape(part.claim)}”:"
+            return _words(_bold(part.title), claim, escape(part.reason or ""), credit).rstrip(":")
         case Alert():
             return f"⚠ {_bold(part.text) if part.level == 'emergency' else escape(part.text)}"
         case Items():

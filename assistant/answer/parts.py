@@ -31,6 +31,7 @@ class Line(BaseModel):
     url: Link = None
     link_text: str = "link"
     quiet: bool = False  # Small print.
+    verdict: Verdict | None = None  # Set where the line stands for a whole report.
 
 
 class Headline(BaseModel):
@@ -39,6 +40,7 @@ class Headline(BaseModel):
     title: str  # Names the verdict in words: "False, says Snopes."
     reason: str | None = None
     credit: str | None = None  # Whose words the reason is.
+    claim: str | None = None  # The post's own sentence, when it makes several claims.
 
 
 class Alert(BaseModel):
