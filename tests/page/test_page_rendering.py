@@ -17,7 +17,7 @@ LINE = parts.Line(lead=MARKUP, text=MARKUP, url="javascript:alert(1)", link_text
 SOURCE = dict.fromkeys(["publisher", "url", "date", "rating", "checked", "remark"], MARKUP)
 EVERY_PART = [
     LINE,
-    parts.Headline(verdict="false", title=MARKUP, reason=MARKUP, credit=MARKUP),
+    parts.Headline(verdict="false", title=MARKUP, reason=MARKUP, credit=MARKUP, claim=MARKUP),
     parts.Alert(level="harm", text=MARKUP),
     parts.Items(title=MARKUP, lines=[LINE]),
     parts.Quote(title=MARKUP, text=MARKUP),
@@ -40,6 +40,22 @@ def test_each_part_is_drawn_and_its_markup_stays_text(part):
     answer = html.fromstring(render("answer", parts=[part], turn=None))
     assert MARKUP in answer.text_content()
     assert not answer.xpath("//script | //img | //a | //*[@onerror]")
+
+
+def test_several_claims_are_counted_above_their_verdicts():
+    claims = [
+        parts.Headline(verdict=verdict, title="Title", claim="Claim")
+        for verdict in ("false", "supported", "false")
+    ]
+    (tally,) = html.fromstring(render("answer", parts=claims, turn=None)).find_class("tally")
+    assert " ".join(tally.text_content().split()) == "3 claims: 2 false 1 supported"
+    assert "tally" not in render("answer", parts=claims[:1], turn=None)
+
+
+def test_a_line_that_stands_for_a_report_has_its_colour():
+    listed = parts.Items(lines=[parts.Line(text="Lemons", verdict="false"), parts.Line(text="No")])
+    (line,) = html.fromstring(render("answer", parts=[listed], turn=None)).find_class("tone-false")
+    assert line.text_content() == "Lemons"
 
 
 def test_refinements_stand_right_under_their_draft():
