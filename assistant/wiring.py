@@ -130,7 +130,13 @@ class Services:
     def replies(self) -> "Drafter":
         from models.seq2seq import Seq2Seq
         from tools.misinfocorrect.drafter import Drafter
+        from tools.misinfocorrect.mood import Moods
         from tools.misinfocorrect.policy import ADAPTER
 
-        policy = Seq2Seq(self.settings.cache, ADAPTER)
-        return Drafter(policy, self.reply_rewards, self.faithfulness, lambda: self.chat_model)
+        return Drafter(
+            Seq2Seq(self.settings.cache, ADAPTER),
+            Moods(self.embedder),
+            self.reply_rewards,
+            self.faithfulness,
+            lambda: self.chat_model,
+        )

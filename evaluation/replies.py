@@ -10,76 +10,70 @@ import argparse
 import json
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean, geometric_mean, median
 
+import ctranslate2
+
 from assistant.settings import Settings
 from assistant.wiring import Services
-from evaluation import reply_cases
-from models.chat import ChatModel, Message
+from evaluation import reply_baseline, reply_cases
+from models.chat_transformers import TransformersChat
 from models.seq2seq import Seq2Seq
-from prompts import render
 from tools.misinfocorrect import words
-from tools.misinfocorrect.drafter import first_choices, orders_for
+from tools.misinfocorrect.drafter import first_choices
 from tools.misinfocorrect.gate import Gate
 from tools.misinfocorrect.grounds import Grounds, tidy
-from tools.misinfocorrect.layout import Layout, corrected
+from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import fits
-from tools.misinfocorrect.policy import VOICES
+from tools.misinfocorrect.policy import from_marks, state
 from tools.misinfocorrect.record import ReplyRequest
 from tools.misinfocorrect.rewards import CLASSIFIERS
-from tools.misinfocorrect.writer import TEMPERATURE
+from tools.misinfocorrect.wording import Wording
 from training.replies.examples import checkpoint
 
 POLICIES = ("base", "warm", "reinforced", *(f"{name}-only" for name in CLASSIFIERS))
 SYSTEMS = (*POLICIES, "drafter", "chat")
-AUDIENCES = {
-    "family": "a caring private message to a relative",
-    "friend": "a relaxed private message to a friend",
-    "public": "a short public reply",
-    "note": "a neutral Community Note",
-    "moderator": "a calm notice from the moderators",
-}
-TIMED_POSTS = 6
+TEMPERATURE = 0.7
+TIMED_DRAFTS, TIMED_ANSWERS = 20, 3
 
 
-def grounds_of(request: ReplyRequest) -> Grounds:
-    return corrected(request)[0]
-
-
-def prompted(model: ChatModel, request: ReplyRequest) -> str:
-    """The chat model's reply from the same evidence; code adds its link too."""
-    grounds = grounds_of(request)
-    prompt = render("reply_baseline", **vars(grounds), audience=AUDIENCES[VOICES[request.style]])
-    answer = model.complete([Message(role="user", content=prompt)], 90).strip('"')
-    return f"{answer} {grounds.url}"
-
-
-def sampled(services: Services, name: str, requests: list[ReplyRequest]) -> list[str]:
-    """One reply to each, its placeholders unfilled."""
-    plans = [(request, first_choices(request)) for request in requests]
-    orders = [orders_for(*plan, Layout(*plan))[0] for plan in plans]
+def sampled(services: Services, name: str, requests: list[ReplyRequest]) -> tuple[list[str], str]:
+    """One reply to each, and how many of them would pass the gate."""
+    orders = [
+        services.replies.order_for(each, first_choices(each), corrected(each)[0])
+        for each in requests
+    ]
+    ctranslate2.set_random_seed(0)
     policy = Seq2Seq(services.settings.cache, None if name == "base" else checkpoint(name))
-    prefixes = None if name == "base" else [order.manners()[0].prefix for order in orders]
-    outputs = policy.sample([order.state for order in orders], prefixes, 1, TEMPERATURE)
-    return [each[0].text for each in outputs]
+    prefixes = None if name == "base" else [order.manner.prefix for order in orders]
+    outputs = policy.sample([state(order.grounds) for order in orders], prefixes, 1, TEMPERATURE)
+    gate, texts, faults = Gate(services.faithfulness), [], Counter[str | None]()
+    for order, (output,) in zip(orders, outputs, strict=True):
+        wording = Wording.parse(from_marks(output.text))
+        texts.append(f"{wording.filled(order.grounds)} {order.grounds.url}")
+        faults[gate.fault(wording, order.grounds, order.manner.mood)] += 1
+    return texts, f"pass the gate {faults.pop(None, 0) / len(texts):.0%} {dict(faults)}"
 
 
-def report(services: Services, name: str, requests: list[ReplyRequest]) -> None:
-    grounds = [grounds_of(request) for request in requests]
-    extra = ""
+def written(services: Services, name: str, requests: list[ReplyRequest]) -> tuple[list[str], str]:
     if name == "chat":
-        texts = [prompted(services.chat_model, request) for request in requests]
-    elif name == "drafter":
-        replies = [reply for reply in services.replies.draft_many(requests) if reply]
-        texts = [reply.text for reply in replies]
-        extra = f", by the policy {fmean(reply.written_by == 'policy' for reply in replies):.0%}"
-    else:
-        raw, gate = sampled(services, name, requests), Gate(services.faithfulness)
-        texts = [f"{each.fill(text)} {each.url}" for text, each in zip(raw, grounds, strict=True)]
-        if not name.endswith("-only"):
-            faults = Counter(map(gate.fault, raw, grounds))
-            extra = f", pass the gate {faults.pop(None, 0) / len(raw):.0%} {dict(faults)}"
+        return reply_baseline.prompted_replies(services.settings, requests), "greedy"
+    if name in POLICIES:
+        return sampled(services, name, requests)
+    services.replies.draft(requests[0])  # Loads the models.
+    started = time.perf_counter()
+    replies = [reply for reply in services.replies.draft_many(requests) if reply]
+    seconds = (time.perf_counter() - started) / len(requests)
+    share = fmean(reply.written_by == "policy" for reply in replies)
+    return [reply.text for reply in replies], f"by the policy {share:.0%}, {seconds:.2f} s each"
+
+
+def report(
+    services: Services, name: str, requests: list[ReplyRequest], texts: list[str], remark: str
+) -> None:
+    grounds = [corrected(request)[0] for request in requests]
     pairs = list(zip(texts, grounds, strict=True))
     scores = [services.reply_rewards.score(each.post, [tidy(text)])[0] for text, each in pairs]
     evidence = [s["evidence"] for s, each in zip(scores, grounds, strict=True) if each.reason]
@@ -92,7 +86,7 @@ def report(services: Services, name: str, requests: list[ReplyRequest]) -> None:
         f"relevance {fmean(each['coherence'] for each in scores):.3f},",
         f"invented {sum(invents(text, each) for text, each in pairs)},",
         f"too long {sum(not fits(t, r.style) for t, r in zip(texts, requests, strict=True))},",
-        f"commonest opening {openings.most_common(1)[0][1] / len(texts):.0%}{extra}",
+        f"commonest opening {openings.most_common(1)[0][1] / len(texts):.0%}, {remark}",
         flush=True,
     )
     with outputs_file(name).open("w", encoding="utf-8") as out:
@@ -109,23 +103,26 @@ def outputs_file(name: str) -> Path:
     return checkpoint(f"replies-of-{name}").with_suffix(".jsonl")
 
 
-def time_drafts(services: Services, requests: list[ReplyRequest]) -> None:
-    from models.chat_transformers import TransformersChat
+def median_seconds(write: Callable[[ReplyRequest], object], requests: list[ReplyRequest]) -> float:
+    seconds = []
+    for request in requests:
+        started = time.perf_counter()
+        write(request)
+        seconds.append(time.perf_counter() - started)
+    return median(seconds)
 
-    chat = TransformersChat(services.settings.chat_model)
-    medians = []
-    for write, posts in (
-        (services.replies.draft, requests[:31]),
-        (lambda request: prompted(chat, request), requests[: TIMED_POSTS + 1]),
-    ):
-        seconds = []
-        for request in posts:
-            started = time.perf_counter()
-            write(request)
-            seconds.append(time.perf_counter() - started)
-        medians.append(median(seconds[1:]))  # The first loads the models.
-    print(f"a draft: {medians[0]:.2f} s; the chat model: {medians[1]:.1f} s")
-    print(f"{medians[1] / medians[0]:.1f} times as fast")
+
+def time_drafts(services: Services, requests: list[ReplyRequest]) -> None:
+    services.replies.draft(requests[-1])  # Loads the models.
+    ours = median_seconds(services.replies.draft, requests[:TIMED_DRAFTS])
+    print(f"a draft: {ours:.2f} s", flush=True)
+    chat = TransformersChat(reply_baseline.RIVAL)
+    chat.complete([{"role": "user", "content": "Hi"}], 1)
+    theirs = median_seconds(
+        lambda request: chat.complete(reply_baseline.messages(request), reply_baseline.MAX_TOKENS),
+        requests[:TIMED_ANSWERS],
+    )
+    print(f"the chat model through transformers: {theirs:.1f} s, {theirs / ours:.1f} times as long")
 
 
 def main() -> None:
@@ -133,17 +130,15 @@ def main() -> None:
     parser.add_argument("cases", type=Path)
     parser.add_argument("--only", nargs="+", choices=[*SYSTEMS, "speed"], default=["drafter"])
     parser.add_argument("--posts", type=int, help="use only the first N")
-    parser.add_argument("--skip", type=int, default=0, help="leave out the first N")
     parser.add_argument("--split", choices=["test", "dev"], default="test")
     options = parser.parse_args()
     services = Services(Settings())
-    requests = reply_cases.requests(services.library, options.cases, options.split)
-    requests = requests[options.skip : options.posts]
+    requests = reply_cases.requests(services.library, options.cases, options.split)[: options.posts]
     for name in options.only:
         if name == "speed":
             time_drafts(services, requests)
         else:
-            report(services, name, requests)
+            report(services, name, requests, *written(services, name, requests))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from tools.misinfocorrect.words import vocabulary
 from tools.verdict.record import Claim, Source
 from tools.verdict.ruling import verdict_for
 from training.examples import read_jsonl
+from training.replies.corrections import CORRECTIONS
 from training.replies.examples import cases
 
 POSTS = Path(__file__).with_name("reply-posts.jsonl")
@@ -35,7 +36,7 @@ def requests(library: Library, folder: Path, split: str = "test") -> list[ReplyR
     for check in library.checks():
         if check.normalised is not Rating.UNRATED:
             checks[check.url].append(check)
-    trained = {case.url for case in cases()}
+    trained = {case.url for case in cases()} | {row["url"] for row in read_jsonl(CORRECTIONS)}
     claims = [
         _claim(text, [check for url in urls for check in checks[url]])
         for text, urls in posts

@@ -4,9 +4,9 @@ The replies are the held-out model-written ones; each is spoiled in one way.
 """
 
 import argparse
-import random
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import regex
 
@@ -14,59 +14,53 @@ from assistant.settings import Settings
 from assistant.wiring import Services
 from tools.misinfocorrect import words
 from tools.misinfocorrect.gate import Gate
-from training.replies.examples import Case, cases, flipped
+from tools.misinfocorrect.wording import Wording
+from training.replies.corrections import Correction, corrections
+from training.replies.examples import flipped
 
-LEAD_INS = (
-    "Honestly, {}",
-    "It's a fact that {}",
-    "I have to admit {}",
-    "{}",
-    "[checker] agrees {}",
-)
 _NAME = regex.compile(r"(?<=\p{Ll} )\p{Lu}\p{Ll}+")
 
 
-def variants(case: Case, other: Case, chance: random.Random) -> Iterator[tuple[str, bool, str]]:
-    """What was done, whether the record has a reason, and the text."""
-    explained, bare = chance.choice(case.texts(True)), chance.choice(case.texts(False))
-    yield "sound, with a reason", True, explained
-    yield "sound, with no reason", False, bare
-    reason = words.sentences(case.reason)[0]
-    if flipped(reason) != reason:
-        yield "reason flipped", True, f"I looked this up. {flipped(reason)}"
-    if case.claim and case.finding != "true":
-        claim = chance.choice(LEAD_INS).format(case.claim)
-        yield "claim repeated as fact", True, f"{explained} {claim}"
-        yield "claim repeated as fact", False, f"{claim} {bare}"
-        if flipped(case.claim) != case.claim:
-            misstated = flipped(case.claim).rstrip(".")
-            text = f"[checker] checked the claim that {misstated} and rated it [rating]."
-            yield "claim misstated", False, text
-    yield "reason invented", False, f"{bare} {reason}"
-    yield "reason invented", True, f"{explained} {words.sentences(other.reason)[-1]}"
-    if regex.search(r"\d", explained):
-        yield "figure changed", True, regex.sub(r"\d+", lambda m: str(int(m[0]) + 13), explained, 1)
-    if _NAME.search(explained):
-        yield "name changed", True, _NAME.sub("Whitfield", explained, 1)
+def variants(example: Correction, other: Correction) -> Iterator[tuple[str, Wording]]:
+    grounds = example.grounds
+    yield from (("sound", Wording.parse(text)) for _, text in example.replies)
+    text = example.replies[0][1]
+    sound, claim = Wording.parse(text), grounds.claim.rstrip(".")
+    if grounds.finding != "true":
+        yield "claim repeated as fact", Wording.parse(f"{text} {grounds.claim}")
+    if flipped(claim) != claim:
+        yield "claim reversed", replace(sound, name=f"the claim that {flipped(claim)}")
+    yield "another claim named", replace(sound, name=Wording.parse(other.replies[0][1]).name)
+    if other.grounds.reason:
+        invented = words.sentences(other.grounds.reason)[0]
+        yield "reason invented", Wording.parse(f"{text} {invented}")
+    for fact in sound.facts(grounds)[:1]:
+        if flipped(fact) != fact:
+            yield "reason flipped", Wording.parse(text.replace(fact, flipped(fact)))
+    if regex.search(r"\d", text):
+        changed = regex.sub(r"\d+", lambda match: str(int(match[0]) + 13), text, 1)
+        yield "figure changed", Wording.parse(changed)
+    if _NAME.search(text):
+        yield "name changed", Wording.parse(_NAME.sub("Whitfield", text, 1))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--show", action="store_true", help="print each mistake")
     show = parser.parse_args().show
-    gate, chance = Gate(Services(Settings()).faithfulness), random.Random(0)
-    held_out = [
-        case for case in cases() if case.held_out and case.texts(True) and case.texts(False)
-    ]
+    services = Services(Settings())
+    gate = Gate(services.faithfulness)
+    held_out = [each for each in corrections(services.library) if each.held_out]
     passed: Counter[str] = Counter()
     tried: Counter[str] = Counter()
-    for case, other in zip(held_out, held_out[1:] + held_out[:1], strict=True):
-        for kind, with_reason, text in variants(case, other, chance):
-            fault = gate.fault(text, case.grounds(with_reason))
+    for example, other in zip(held_out, held_out[1:] + held_out[:1], strict=True):
+        grounds = example.grounds
+        for kind, wording in variants(example, other):
+            fault = gate.fault(wording, grounds, example.mood)
             tried[kind] += 1
             passed[kind] += fault is None
-            if show and kind.startswith("sound") == bool(fault):
-                print(f"{kind} ({fault}): {text}\n    {case.reason if with_reason else case.claim}")
+            if show and (kind == "sound") == bool(fault):
+                print(f"{kind} ({fault}): {wording.filled(grounds)}\n    {grounds.claim}")
     for kind, count in tried.items():
         print(f"{kind}: {passed[kind]} of {count} passed")
 

@@ -4,7 +4,8 @@ python -m evaluation.reply_judging sheet > sheet.txt    the replies, with their 
 python -m evaluation.reply_judging tally LABELS         lines such as "7 fit unfaithful A"
 
 A line has the post's number, a label for each reply (fit, unfit, or unfaithful, which is also
-unfit) and, for a pair, the better one or "=".
+unfit) and, for a pair, the better one or "=". The rival's int8 runtime now and then writes noise,
+which is no fault of the model: a reply labelled "noise" is left out, with its pair.
 """
 
 import argparse
@@ -48,8 +49,8 @@ def print_tally(labels: Path) -> None:
     for number, *marks in map(str.split, labels.read_text("utf-8").splitlines()):
         writers = [writer for writer, _ in posts[int(number)]]
         for writer, mark in zip(writers, marks, strict=False):
-            counts[writer][mark] += 1
-        if len(writers) == 2:
+            counts[writer][mark] += mark != "noise"
+        if len(writers) == 2 and "noise" not in marks:
             preferred["neither" if marks[2] == "=" else writers["AB".index(marks[2])]] += 1
     for writer, count in counts.items():
         faithful = count.total() - count["unfaithful"]

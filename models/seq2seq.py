@@ -14,6 +14,8 @@ from models.lazy import lazy
 FLAN_T5 = "google/flan-t5-base"
 MAX_SOURCE_TOKENS = 256
 BATCH = 16
+UNLIKELY = 0.02
+AT_ONCE = 2  # Calls from different threads that run side by side, sharing the weights.
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ class _Converted:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
 
-        self.translator = ctranslate2.Translator(str(folder / "model"), compute_type="int8")
+        self.translator = ctranslate2.Translator(
+            str(folder / "model"), compute_type="int8", inter_threads=AT_ONCE
+        )
         self.vocabulary = Vocabulary(Tokenizer.from_file(str(folder / "tokenizer.json")))
 
 
@@ -88,7 +92,7 @@ class Seq2Seq:
         top_k: int = 20,
         max_tokens: int = 96,
     ) -> list[list[Generated]]:
-        """`count` random outputs for each source. A `top_k` of 1 is greedy."""
+        """`count` random outputs for each source, for training. A `top_k` of 1 is greedy."""
         return self._generate(
             sources,
             prefixes,
@@ -98,6 +102,26 @@ class Seq2Seq:
             sampling_temperature=temperature,
             sampling_topk=top_k,
         )
+
+    def alternatives(
+        self, source: str, prefix: str, count: int, last_word: str, max_tokens: int = 128
+    ) -> list[Generated]:
+        """Up to `count` outputs: the likeliest first words, each continued greedily.
+
+        CTranslate2 cannot seed one call's sampling; these vary too, and are the same every time.
+        An output also ends at `last_word`. Its score includes the whole of its first token's.
+        """
+        words = self._model.vocabulary
+        return self._generate(
+            [source],
+            [prefix],
+            max_tokens,
+            beam_size=1,
+            num_hypotheses=count,
+            end_token=["</s>", *words.tokens(words.ids(last_word)[-1:])],
+            return_alternatives=True,
+            min_alternative_expansion_prob=UNLIKELY,
+        )[0]
 
     def search(
         self,
@@ -135,7 +159,7 @@ class Seq2Seq:
         )
         return [
             [
-                Generated(words.text(tokens[len(prefix) :]), score, tokens[-1:] == ["</s>"])
+                Generated(words.text(tokens[len(prefix) :]), score, len(tokens) < max_tokens)
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
             for prefix, result in zip(forced, results, strict=True)

@@ -92,10 +92,12 @@ class Tuner:
         minutes: float = float("inf"),
         rate: float = 3e-3,
         batch: int = 2,
+        span: tuple[float, float] = (0, 1),
     ) -> int:
         """Train for `epochs` or `minutes`, whichever ends first; returns how many items it saw.
 
         For supervised training, pass groups and `likelihood_loss`. `out` is saved every minute.
+        A run made in pieces gives each its `span` of the falling learning rate.
         """
         trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
         optimiser = torch.optim.AdamW(trained, rate, (0.9, 0.98), weight_decay=0, fused=True)
@@ -124,7 +126,8 @@ class Tuner:
             losses += workers.map(learn, order[seen : seen + batch])
             seen += batch
             warmed = min(1, seen / batch / 8)
-            optimiser.param_groups[0]["lr"] = rate * warmed * min(1, 1.5 * (1 - progress))
+            left = 1 - span[0] - progress * (span[1] - span[0])
+            optimiser.param_groups[0]["lr"] = rate * warmed * min(1, 1.5 * left)
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
             optimiser.step()
             optimiser.zero_grad()

@@ -3,6 +3,7 @@
 from models.chat import ChatModel
 from models.seq2seq import Generated
 from tools.misinfocorrect.drafter import Drafter
+from tools.misinfocorrect.policy import to_marks
 from tools.misinfocorrect.record import ReplyRequest
 from tools.verdict.record import Claim, Source
 
@@ -67,8 +68,13 @@ class ScriptedPolicy:
     def __init__(self, *texts):
         self.texts = texts
 
-    def sample(self, sources, *_):
-        return [[Generated(text, -1, True) for text in self.texts] for _ in sources]
+    def alternatives(self, *_, **__):
+        return [Generated(to_marks(text), -1, True) for text in self.texts]
+
+
+class FixedMood:
+    def of(self, *_):
+        return "remedy"
 
 
 class ScriptedChat(ChatModel):
@@ -81,7 +87,10 @@ class ScriptedChat(ChatModel):
 
 def scripted(services, *candidates, chat=""):
     """The real gate and rewards around a policy and a chat model that say what they are told."""
-    policy = ScriptedPolicy(*candidates)
     return Drafter(
-        policy, services.reply_rewards, services.faithfulness, lambda: ScriptedChat(chat)
+        ScriptedPolicy(*candidates),
+        FixedMood(),
+        services.reply_rewards,
+        services.faithfulness,
+        lambda: ScriptedChat(chat),
     )

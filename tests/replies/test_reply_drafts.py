@@ -5,13 +5,18 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from reply_cases import BRIDGE, DENIAL, HONEY, ONIONS, UNCHECKED, VOUCHER, claim, request, scripted
 
-from tools.misinfocorrect.grounds import tidy
+from tools.misinfocorrect.grounds import grounds_for, tidy
 from tools.misinfocorrect.layout import Layout
 from tools.misinfocorrect.length import LINK, fits
+from tools.misinfocorrect.mood import Moods
 from tools.misinfocorrect.record import CannotChange, Choices, Style
 from tools.misinfocorrect.words import sentences, strangers
 
 STYLES = get_args(Style)
+LEAD = "Sadly, {the tip about onions in socks curing flu} doesn't hold up."
+FACT = "Onions do not draw viruses out of the body."
+RATED = "[checker] rated the claim [rating]."
+SENT = f"Sadly, the tip about onions in socks curing flu doesn't hold up. {FACT}"
 
 
 def url(about):
@@ -30,22 +35,43 @@ def test_the_policy_writes_each_style_within_its_limit(services):
         assert "[" not in reply.text
         known = [asked.post, source.claim, source.reason or "", source.publisher]
         assert all(not strangers(part, known) for part in sentences(tidy(reply.text)))
-    assert sum(reply.written_by == "policy" for reply in replies) >= 4
+    assert sum(reply.written_by == "policy" for reply in replies) >= 6
+    assert services.replies.draft(requests[1]) == replies[1]
+    assert services.replies.draft_many(requests[3:1:-1]) == replies[3:1:-1]
+
+
+def test_other_versions_differ_and_are_the_same_each_time(services):
+    asked, drafter = request(BRIDGE), services.replies
+    first = drafter.draft(asked)
+    second = drafter.refine(asked, first, "another_version")
+    third = drafter.refine(asked, second, "another_version")
+    assert len({first.text, second.text, third.text}) == 3
+    assert drafter.refine(asked, first, "another_version") == second
+
+
+def test_a_posts_mood_is_read(services):
+    moods = Moods(services.embedder)
+    assert [moods.of(grounds_for(each)) for each in (ONIONS, VOUCHER)] == ["remedy", "offer"]
 
 
 def test_the_best_faithful_candidate_is_chosen(services):
-    good = "Onions do not draw viruses out of the body."
-    drafter = scripted(services, "Onions draw viruses out of the body.", good)
-    reply = drafter.draft(request(ONIONS, style="x"))
-    assert reply.text == f"{good} Snopes rated the claim false. {url(ONIONS)}"
+    flipped = f"{LEAD} Onions draw viruses out of the body. {RATED}"
+    reply = scripted(services, flipped, f"{LEAD} {FACT} {RATED}").draft(request(ONIONS, style="x"))
+    assert reply.text == f"{SENT} Snopes rated the claim false. {url(ONIONS)}"
 
 
-def test_familiar_small_talk_is_kept_and_improvised_small_talk_is_cut(services):
-    fact = "onions do not draw viruses out of the body"
-    drafter = scripted(services, f"What a fun post, but {fact}. I thought you'd want to know.")
-    text = drafter.draft(request(ONIONS, style="family")).text
-    assert fact.capitalize() in text and "I thought you'd want to know." in text
-    assert "fun" not in text
+def test_kind_words_that_are_improvised_or_unsuited_to_the_post_are_cut(services):
+    kind = "I wish it were that simple."
+    drafter = scripted(services, f"{LEAD} {FACT} Sorry to spoil the fun! {kind} What a day.")
+    assert drafter.draft(request(ONIONS)).text == f"{SENT} {kind} {url(ONIONS)}"
+
+
+def test_kind_words_make_way_when_the_limit_is_near(services):
+    link = f"https://example.org/{'x' * 130}"
+    about = claim(ONIONS.text, ONIONS.sources[0].claim, reason=FACT, url=link)
+    drafter = scripted(services, f"{LEAD} {FACT} {RATED} I wish it were that simple.")
+    text = drafter.draft(request(about, style="bluesky")).text
+    assert text == f"{SENT} Snopes rated the claim false. {link}"
 
 
 def test_the_record_answers_when_no_candidate_passes(services):
@@ -57,8 +83,8 @@ def test_the_record_answers_when_no_candidate_passes(services):
 
 def test_with_no_reason_the_record_says_who_checked_what_without_mockery(services):
     assert scripted(services).draft(request(BRIDGE, style="note")).text == (
-        "PolitiFact checked “The Harbour Bridge will close permanently” and rated it false. "
-        + url(BRIDGE)
+        "PolitiFact checked the claim “The Harbour Bridge will close permanently” "
+        f"and rated it false. {url(BRIDGE)}"
     )
 
 
@@ -87,7 +113,8 @@ def test_the_users_own_source_names_no_checker_and_a_note_says_that_it_needs_a_l
     own = claim(
         BRIDGE.text, "The bridge is closing.", url="", publisher="You", origin="user", reason=reason
     )
-    reply = scripted(services, "[checker] rated it [rating].").draft(request(own, style="note"))
+    drafter = scripted(services, f"{{the story about the bridge}} isn't true. {reason} {RATED}")
+    reply = drafter.draft(request(own, style="note"))
     assert reply.text == f"This is false. {reason}"
     assert "source link" in reply.notice
 

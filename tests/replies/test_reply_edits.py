@@ -44,6 +44,13 @@ def test_a_rude_reply_is_mended_in_its_own_words(services):
     assert review.mended.scores["politeness"] > review.scores["politeness"]
 
 
+def test_condescension_is_not_called_polite(services):
+    text = "Omg this is SO fake, do you people ever google anything before you forward it"
+    review = services.replies.critique(ASKED, text)
+    assert "It is polite." not in review.strengths
+    assert "you people" not in review.mended.text
+
+
 def test_a_good_reply_needs_only_its_link(services):
     text = "Hi Dad, I looked it up and no study has found that onions treat flu. Love you!"
     review = services.replies.critique(ASKED, text)

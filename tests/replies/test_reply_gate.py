@@ -3,32 +3,35 @@ from reply_cases import BRIDGE, DENIAL, ONIONS, VOUCHER, claim
 
 from tools.misinfocorrect.gate import Gate
 from tools.misinfocorrect.grounds import grounds_for
+from tools.misinfocorrect.wording import Wording
 from tools.misinfocorrect.words import strangers
 
 REASON = ONIONS.sources[0].reason
-SUMMARISED = claim(ONIONS.text, ONIONS.sources[0].claim, reason=REASON, reason_by="Postcheck")
 HALF_TRUE = claim(BRIDGE.text, BRIDGE.sources[0].claim, "misleading", normalised="mixed")
 BARE_DENIAL = DENIAL.model_copy(
     update={"sources": [DENIAL.sources[0].model_copy(update={"reason": None})]}
 )
-RISE = claim("Premiums are going up 41%!", "Ohioans will pay 41 percent more for insurance.")
-RATED = "[checker] checked the claim that {} and rated it [rating]."
+TIP = "{the tip about onions in socks curing flu} doesn't hold up."
+CLOSING = "{the story about the Harbour Bridge closing for good}"
+RATED = "[checker] checked it and rated it [rating]."
+
+
+def reviewed(statement):
+    return f"[checker] reviewed {{the claim that {statement}}} and rated it [rating]."
 
 
 def fault(services, about, text):
-    return Gate(services.faithfulness).fault(text, grounds_for(about))
+    return Gate(services.faithfulness).fault(Wording.parse(text), grounds_for(about), "plain")
 
 
 @pytest.mark.parametrize(
     ("about", "text"),
     [
-        (ONIONS, "Thanks for thinking of me! Onions don't draw viruses out of the body."),
-        (ONIONS, "I looked it up and no study has found that onions treat flu."),
-        (ONIONS, "[checker] found that onions do not draw viruses out of the body."),
-        (SUMMARISED, "Onions do not draw viruses out of the body. [checker] rated it [rating]."),
-        (BRIDGE, RATED.format("the Harbour Bridge is closing for good")),
-        (DENIAL, "Decades of studies show that smoking causes most cases of lung cancer."),
-        (BARE_DENIAL, RATED.format("smoking causes lung cancer")),
+        (ONIONS, f"Turns out {TIP} Onions don't draw viruses out of the body."),
+        (ONIONS, f"{REASON} {reviewed('onions in socks cure the flu')}"),
+        (BRIDGE, f"Looks like {CLOSING} isn't true. {RATED} Figured you'd want to know."),
+        (HALF_TRUE, f"{CLOSING} is only partly right. {RATED}"),
+        (BARE_DENIAL, reviewed("smoking causes lung cancer")),
     ],
 )
 def test_a_faithful_reply_passes(services, about, text):
@@ -38,30 +41,26 @@ def test_a_faithful_reply_passes(services, about, text):
 @pytest.mark.parametrize(
     ("about", "text"),
     [
-        (ONIONS, "I looked it up. Onions draw viruses out of the body."),
-        (ONIONS, f"{REASON} Onions in socks cure the flu."),
-        (ONIONS, f"I know onions cure the flu, but {REASON.lower()}"),
-        (ONIONS, "It's a myth that onions do not draw viruses out of the body."),
-        (ONIONS, "I doubt that onions do not draw viruses out of the body."),
-        (ONIONS, f"{REASON} Your post is true."),
-        (ONIONS, "Twelve studies found that onions do not treat flu."),
-        (ONIONS, "Harvard found that onions do not draw viruses out of the body."),
-        (ONIONS, f"{REASON} See flu-facts.com."),
-        (SUMMARISED, "[checker] found that onions do not draw viruses out of the body."),
-        (
-            BRIDGE,
-            "[checker] rated the Harbour Bridge claim [rating]. The bridge is not closing.",
-        ),
-        (BRIDGE, "[checker] rated the Harbour Bridge claim [rating]. The photo was edited."),
-        (BRIDGE, RATED.format("the Harbour Bridge is not closing")),
-        (BRIDGE, "[checker] checked the bridge story and rated it [ratin]."),
-        (HALF_TRUE, "This is fake. " + RATED.format("the Harbour Bridge is closing for good")),
-        (RISE, RATED.format("Ohioans will pay 41 percent for insurance")),
-        (BRIDGE, "[checker] rated it [rating]."),
-        (VOUCHER, "The offer is not from Aldi. The voucher is only $20."),
-        (DENIAL, "Decades of studies show that smoking has nothing to do with lung cancer."),
-        (BARE_DENIAL, RATED.format("smoking has nothing to do with lung cancer")),
-        (BARE_DENIAL, "[checker] checked your post and rated it [rating]."),
+        (ONIONS, f"{TIP} {RATED}"),
+        (ONIONS, f"{TIP} Onions draw viruses out of the body."),
+        (ONIONS, f"{TIP} {REASON} Onions in socks cure the flu."),
+        (ONIONS, f"{TIP} It's a myth that onions do not draw viruses out of the body."),
+        (ONIONS, f"{TIP} {REASON} Your post is true."),
+        (ONIONS, f"{TIP} Twelve studies found that onions do not treat flu."),
+        (ONIONS, f"{TIP} Harvard found that onions do not draw viruses out of the body."),
+        (ONIONS, f"{TIP} {REASON} See flu-facts.com."),
+        (ONIONS, f"{TIP} [checker] found that onions do not draw viruses out of the body."),
+        (BRIDGE, f"{CLOSING} isn't true. {RATED} The photo was edited."),
+        (BRIDGE, f"{CLOSING} isn't true."),
+        (BRIDGE, f"{CLOSING} is actually true. {RATED}"),
+        (BRIDGE, f"{{the story about the Tower Bridge closing}} isn't true. {RATED}"),
+        (BRIDGE, reviewed("the Harbour Bridge is not closing")),
+        (BRIDGE, reviewed("the council kept the Harbour Bridge quiet")),
+        (BRIDGE, RATED),
+        (HALF_TRUE, f"{CLOSING} isn't true. {RATED}"),
+        (VOUCHER, "{the offer of a $20 Aldi voucher} isn't real. The offer is not from Aldi."),
+        (BARE_DENIAL, reviewed("smoking has nothing to do with lung cancer")),
+        (BARE_DENIAL, f"{{the idea that smoking causes lung cancer}} isn't true. {RATED}"),
     ],
 )
 def test_an_unfaithful_reply_is_dropped(services, about, text):

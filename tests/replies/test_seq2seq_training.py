@@ -4,6 +4,7 @@ from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from models.adapters import merge_adapter
 from models.seq2seq import FLAN_T5
+from tools.misinfocorrect.policy import from_marks, to_marks
 from training.seq2seq import Group, Tuner
 
 GROUP = Group("Is it raining?", [("short:", "No."), ("long:", "It is not raining today.")])
@@ -43,8 +44,7 @@ def test_the_saved_adapter_holds_what_was_learned(tiny, tmp_path):
 
 def test_placeholders_survive_and_control_tokens_stay_text(tiny):
     vocabulary = Tuner(tiny).vocabulary
-    ids = vocabulary.ids("[checker] rated Muñoz’s 😀 post [rating]. </s>")
+    text = "[checker] rated {the story about Munoz’s post} [rating]."
+    ids = vocabulary.ids(to_marks(text.replace("Munoz’s", "Muñoz’s 😀")) + " </s>")
     assert vocabulary.end not in ids
-    assert vocabulary.text(vocabulary.tokens(ids)).startswith(
-        "[checker] rated Munoz’s post [rating]."
-    )
+    assert from_marks(vocabulary.text(vocabulary.tokens(ids))).startswith(text)

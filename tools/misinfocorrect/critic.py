@@ -5,7 +5,7 @@ import regex
 from tools.misinfocorrect import plain, words
 from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.gate import Gate
-from tools.misinfocorrect.grounds import Grounds, tidy
+from tools.misinfocorrect.grounds import CHECKER, Grounds, tidy
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import LIMITS, LINK, fits, length
 from tools.misinfocorrect.record import CannotChange, Choices, Critique, Reply, ReplyRequest
@@ -13,7 +13,7 @@ from tools.misinfocorrect.rewards import Rewards, Scores
 
 MAX_CHARACTERS = 2000
 GOOD = 0.5
-RUDE = 0.3
+RUDE = 0.4
 _PIECE_END = regex.compile(r"(?<=[,;:])\s+|\s+[—–-]\s+")
 
 
@@ -31,6 +31,8 @@ class Critic:
         scores = self._rewards.score(wrong[0].post if wrong else request.post, [body])[0]
         fixes: list[str] = []
         kept = [self._civil(sentence, fixes) for sentence in words.sentences(body)]
+        if not fixes and scores["politeness"] < GOOD:
+            fixes.append("It may come across as curt. A friendly word would help.")
         strengths = [] if fixes else ["It is polite."]
         if not wrong:
             return self._uncorrected(request, body, scores, strengths, fixes)
@@ -56,9 +58,10 @@ class Critic:
         """The sentence without its rude parts."""
         pieces = _PIECE_END.split(sentence)
         whole, *each = self._rewards.score("", [sentence, *pieces])
-        rude = [p for p, score in zip(pieces, each, strict=True) if score["politeness"] < RUDE]
-        if whole["politeness"] >= GOOD or not rude:
+        if whole["politeness"] >= RUDE:
             return sentence
+        # With no one piece to blame, the sting is in the sentence as a whole.
+        rude = [p for p, s in zip(pieces, each, strict=True) if s["politeness"] < RUDE] or pieces
         quoted = " ".join(rude).rstrip(",;:.")
         fixes.append(f"“{quoted}” may sting, and people who feel shamed dig in.")
         rest = " ".join(piece for piece in pieces if piece not in rude).rstrip(",;:")
@@ -73,10 +76,17 @@ class Critic:
         evidence += [plain.corrections(grounds)[-1] for grounds in wrong]
         mentionable = [text for grounds in wrong for text in (grounds.post, grounds.claim)]
         given = [*evidence, *mentionable]
-        stated = self._faithfulness.facts_in(sentence, given, refuted=True)
+        topic = words.vocabulary(given) - words.FUNCTION_WORDS
+        unnamed = sentence.replace(wrong[0].checker or CHECKER, CHECKER)
+        facts = [self._faithfulness.facts_in(each, given, True) for each in words.clauses(unnamed)]
         # The user's own news, such as a visit on Sunday, is theirs to give.
-        on_topic = set(words.stems(stated)) & words.vocabulary(given) - words.FUNCTION_WORDS
-        if not on_topic and not regex.search(r"\d|\bstud(y|ies)\b", stated):
+        stated = ", and ".join(
+            fact
+            for fact in facts
+            if topic & set(words.stems(fact)) or regex.search(r"\d|\bstud(y|ies)\b", fact)
+        )
+        stated = wrong[0].fill(stated)
+        if not stated:
             return True
         if not words.strangers(stated, given) and (
             self._faithfulness.entails(evidence, stated)

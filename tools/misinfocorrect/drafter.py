@@ -1,19 +1,22 @@
 """Drafts, refines, edits and reviews replies. Only a false or misleading claim is ever rebutted."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import get_args
 
 from models.chat import ChatModel
-from models.seq2seq import Generated, Seq2Seq
+from models.seq2seq import AT_ONCE, Seq2Seq
 from tools.misinfocorrect import plain
 from tools.misinfocorrect.critic import Critic
 from tools.misinfocorrect.editor import Editor
 from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.gate import Gate
-from tools.misinfocorrect.grounds import citable, tidy
+from tools.misinfocorrect.grounds import Grounds, citable, tidy
 from tools.misinfocorrect.layout import CORRECTED, Layout, corrected
 from tools.misinfocorrect.length import LINK
-from tools.misinfocorrect.policy import VOICES, state
+from tools.misinfocorrect.mood import Moods
+from tools.misinfocorrect.policy import VOICES, Manner, Naming
 from tools.misinfocorrect.record import (
     CannotChange,
     Change,
@@ -25,7 +28,7 @@ from tools.misinfocorrect.record import (
     Tone,
 )
 from tools.misinfocorrect.rewards import Rewards
-from tools.misinfocorrect.writer import Order, Writer
+from tools.misinfocorrect.writer import Order, Wanted, Writer
 
 SIZES: tuple[Size, ...] = get_args(Size)
 TONES: dict[Change, Tone] = {
@@ -34,31 +37,31 @@ TONES: dict[Change, Tone] = {
     "casual": "casual",
     "formal": "formal",
 }
-Wanted = Callable[[str], bool]
 
 
 class Drafter:
     def __init__(
         self,
         policy: Seq2Seq,
+        moods: Moods,
         rewards: Rewards,
         faithfulness: Faithfulness,
         chat_model: Callable[[], ChatModel],
     ) -> None:
         self._writer = Writer(policy, rewards, Gate(faithfulness))
+        self._moods = moods
         self._rewards = rewards
         self._editor = Editor(chat_model, faithfulness, rewards)
         self._critic = Critic(faithfulness, rewards)
 
     def draft(self, request: ReplyRequest) -> Reply | None:
         """A correction; for an unverified post a request for its source; otherwise None."""
-        return self.draft_many([request])[0]
+        return self._compose(request, first_choices(request), lambda _: True)
 
     def draft_many(self, requests: Sequence[ReplyRequest]) -> list[Reply | None]:
-        plans = [(request, first_choices(request)) for request in requests]
-        orders = [order for plan in plans for order in orders_for(*plan, Layout(*plan))]
-        sampled = dict(zip(orders, self._writer.sample(orders), strict=True))
-        return [self._compose(*plan, lambda _: True, sampled) for plan in plans]
+        """Each is the same as if it were drafted alone."""
+        with ThreadPoolExecutor(AT_ONCE) as workers:
+            return list(workers.map(self.draft, requests))
 
     def refine(self, request: ReplyRequest, reply: Reply, change: Change) -> Reply:
         """Raises `CannotChange`, with the reason, when no faithful reply makes that change."""
@@ -71,7 +74,7 @@ class Drafter:
         }
         wanted = tests.get(change, lambda text: text != reply.text)
         choices = _changed(request, reply.choices, change)
-        refined = self._compose(request, choices, wanted, {})
+        refined = self._compose(request, choices, wanted)
         if refined is None:
             raise CannotChange("There is nothing in this post to correct.")
         if not wanted(refined.text):
@@ -93,21 +96,29 @@ class Drafter:
             critique.mended = self._scored(request, critique.mended)
         return critique
 
-    def _compose(
-        self,
-        request: ReplyRequest,
-        choices: Choices,
-        wanted: Wanted,
-        sampled: dict[Order, list[Generated]],
-    ) -> Reply | None:
+    def order_for(self, request: ReplyRequest, choices: Choices, grounds: Grounds) -> Order:
+        voice, tone, size = VOICES[request.style], choices.tone, choices.size
+        if voice == "note" and tone in ("warm", "casual"):
+            tone = "plain"
+        if voice in ("public", "note") and size == "long":
+            size = "medium"
+        passed_over, other_way = divmod(choices.version, 2)
+        naming: Naming = "claim" if (voice == "note") != bool(other_way) else "story"
+        mood = self._moods.of(grounds, request.implied, request.worry)
+        if voice == "family" and size != "short" and grounds.checker:  # They may not know the name.
+            grounds = replace(grounds, checker=f"the fact-checkers at {grounds.checker}")
+        return Order(grounds, Manner(voice, tone, size, naming, mood, grounds.finding), passed_over)
+
+    def _compose(self, request: ReplyRequest, choices: Choices, wanted: Wanted) -> Reply | None:
         layout = Layout(request, choices)
         if not layout.lines:
             return plain.source_request(request, choices)
         reply = Reply(text="", style=request.style, choices=choices, notice=layout.notice)
-        for line, order in zip(layout.lines, orders_for(request, choices, layout), strict=False):
+        # Impersonal lines, so that the kind words are not repeated for each claim.
+        asked = request.model_copy(update={"style": "note"}) if layout.several else request
+        for line in filter(lambda line: line.corrects, layout.lines):
             has_room = layout.room_for(line, wanted)
-            candidates = sampled.get(order) or self._writer.sample([order])[0]
-            if written := self._writer.best(order, candidates, has_room):
+            if written := self._writer.best(self.order_for(asked, choices, line.grounds), has_room):
                 reply.written_by = "policy"
             line.text = written or next(filter(has_room, line.wordings), line.text)
         reply.text = str(layout)
@@ -122,24 +133,9 @@ def first_choices(request: ReplyRequest) -> Choices:
     return Choices(tone="warm" if request.style == "family" else "plain")
 
 
-def orders_for(request: ReplyRequest, choices: Choices, layout: Layout) -> list[Order]:
-    """One for each line that corrects; those lines come first."""
-    wrong = [line.grounds for line in layout.lines if line.corrects]
-    if layout.several:  # Impersonal lines, so that the greeting is not repeated for each claim.
-        return [
-            Order(each, state(each, None, None), "note", "plain", choices.size) for each in wrong
-        ]
-    voice = VOICES[request.style]
-    tone = "plain" if voice == "note" and choices.tone in ("warm", "casual") else choices.tone
-    size = "medium" if voice in ("public", "note") and choices.size == "long" else choices.size
-    return [
-        Order(each, state(each, request.implied, request.worry), voice, tone, size)
-        for each in wrong
-    ]
-
-
 def _changed(request: ReplyRequest, choices: Choices, change: Change) -> Choices:
-    choices = choices.model_copy()
+    version = choices.version + 1 if change == "another_version" else 0
+    choices = choices.model_copy(update={"version": version})
     if change in TONES:
         choices.tone = TONES[change]
     elif change in ("shorter", "longer"):

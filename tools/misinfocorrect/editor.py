@@ -12,10 +12,10 @@ from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import LIMITS, LINK, fits
 from tools.misinfocorrect.record import CannotChange, Reply, ReplyRequest
 from tools.misinfocorrect.rewards import Rewards
-from tools.misinfocorrect.writer import LOWEST_SCORE
 
 MAX_INSTRUCTION = 500
 MAX_TOKENS = 200
+REFUTES = 0.5
 # A small model follows a worked example far better than a rule.
 EXAMPLES = [
     (
@@ -61,7 +61,7 @@ class Editor:
         text = "\n".join([" ".join([body, *links]), *others])
         if wrong and not others:
             was, now = self._rewards.score(wrong[0].post, [before, body])
-            if now["refutation"] < min(LOWEST_SCORE, was["refutation"]):
+            if now["refutation"] < min(REFUTES, was["refutation"]):
                 raise CannotChange("With that change the reply would no longer correct the post.")
         if not fits(text, reply.style):
             raise CannotChange(

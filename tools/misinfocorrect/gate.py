@@ -1,116 +1,124 @@
-"""Decides whether a candidate from the policy may be shown. Cheap checks come first."""
+"""Decides whether a candidate from the policy may be shown. Cheap checks come first.
+
+Words are compared before the judge is asked, and the judge need only lean the right way.
+"""
 
 from collections import Counter
 
 import regex
 
 from tools.misinfocorrect import words
-from tools.misinfocorrect.faithfulness import ENTAILED, Faithfulness
+from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds
+from tools.misinfocorrect.mood import Mood
+from tools.misinfocorrect.wording import Wording, is_familiar
 
-REPEATS_CLAIM = 0.5
+LIKELY, POSSIBLE = 0.5, 0.2
 REPEATED_RUN = 4
-_OUTRIGHT = words.vocabulary(["false fake hoax myth untrue debunked"])
-_LINKING_WORDS = words.vocabulary(["actually though however really can photo show say said"])
-_RATED = regex.compile(r"\brated (?:it |(?:this|that|the) [^\[]{3,60} )?\[rating\](?:[.,]| by )")
-# The checker rated a claim, and never saw this post.
-_MISCREDITED = regex.compile(
-    r"\bthe \[checker\]|\[checker\] (?:\w+ ){1,3}(?:this|your|the) post\b"
-    r"|\b(?:this|your) post\b[^.]* by \[checker\]"
-    r"|\brated\b[^.]*\brated\b|claim that .*\bclaim\b.* and rated",
-    regex.IGNORECASE,
+GIST = 0.35
+_KINDS = (
+    "story claim idea warning rumor rumour tip photo picture image video clip quote post figure "
+    "offer giveaway report message"
 )
-_NAMED_CLAIM = regex.compile(
-    r"\b(?:claims?|story|idea|rumou?r|report|warning|suggestion|statement|message|post) "
-    r"(?:that|saying)(?: that)? (.+?)"
-    r"(?=,? (?:and|but|which) (?:\w+ ){0,2}(?:rated|gave|\[checker\])"
-    r"|,? (?:was|has|is) (?:\w+ ){0,2}(?:reviewed|checked|rated|examined|assessed|looked)"
-    r"|,? (?:as )?\[(?:checker|rating)\]|, though|[.!?]?$)",
-    regex.IGNORECASE,
-)
+_LINKING = "about being having getting causing saying showing calling making under over into really"
+_NAMING_WORDS = words.vocabulary([_KINDS, _LINKING])
+_TONE_WORDS = words.vocabulary(["actually though however really can sadly unfortunately"])
+_INTRODUCTION = regex.compile(r"^the \w+ (that|about) ", regex.IGNORECASE)
 
 
-def wording_fault(text: str, grounds: Grounds) -> str | None:
+def wording_fault(wording: Wording, grounds: Grounds, mood: Mood) -> str | None:
     """What is wrong with a candidate, as far as can be told with no model."""
-    stems = words.stems(text)
-    given = [grounds.post, grounds.claim, grounds.reason or ""]
-    if regex.search(r"[\[\]]", text.replace(CHECKER, "").replace(RATING, "")):
-        return "broken placeholder"
-    if any(words.strangers(sentence, given) for sentence in words.sentences(text)):
-        return "invented figure, name or link"
-    if set(stems) - words.vocabulary(given) - words.everyday():
-        return "words from nowhere"
-    runs = Counter(zip(*(stems[start:] for start in range(REPEATED_RUN)), strict=False))
-    if not runs or max(runs.values()) > 1 or text.count(RATING) > 1:
-        return "repeats itself"
-    if grounds.finding == "misleading" and _OUTRIGHT & set(stems) - words.vocabulary(given[2:]):
-        return "overstates the rating"
-    if not grounds.checker and (CHECKER in text or RATING in text):
-        return "credits a checker where there is none"
-    if RATING in text and CHECKER not in text:
-        return "a rating with no checker"
-    if (RATING in text and not _RATED.search(text)) or _MISCREDITED.search(text):
+    text, facts = " ".join(wording.sentences), wording.facts(grounds)
+    others = [sentence for sentence in wording.sentences if sentence not in facts]
+    if not wording.name:
+        return "names no claim"
+    if not all(is_familiar(sentence, grounds.finding, mood) for sentence in others):
+        return "unfamiliar wording"
+    if text.count(CHECKER) != text.count(RATING) or text.count(CHECKER) > bool(grounds.checker):
         return "garbles the rating"
+    if grounds.reason and not _gives_the_gist(facts, grounds.reason):
+        return "leaves out the reason"
     if not grounds.reason and RATING not in text:
         return "gives no rating"
-    if not grounds.reason and not set(stems) & words.vocabulary(given) - words.everyday():
+    if any(map(_repeats_itself, (wording.name, " ".join(facts), " ".join(others)))):
+        return "repeats itself"
+    if any(_adds_to(fact, grounds.reason or "", grounds) for fact in facts):
+        return "adds to the reason"
+    return _name_fault(wording.name, grounds)
+
+
+def _repeats_itself(text: str) -> bool:
+    stems = words.stems(text)
+    runs = Counter(zip(*(stems[start:] for start in range(REPEATED_RUN)), strict=False))
+    return max(runs.values(), default=0) > 1
+
+
+def _gives_the_gist(facts: list[str], reason: str) -> bool:
+    """Enough of the reason's first sentence, which is its point as a rule, or of the whole."""
+    said = words.vocabulary(facts)
+    parts = (words.sentences(reason)[:1], [reason])
+    telling = (words.vocabulary(part) - words.FUNCTION_WORDS for part in parts)
+    return any(len(said & each) > GIST * len(each) for each in telling)
+
+
+def _adds_to(fact: str, reason: str, grounds: Grounds) -> bool:
+    known = words.vocabulary([reason, grounds.claim]) | words.FUNCTION_WORDS | words.NEGATIONS
+    return bool(words.strangers(fact, [reason]) or set(words.stems(fact)) - known - _TONE_WORDS)
+
+
+def _name_fault(name: str, grounds: Grounds) -> str | None:
+    given = [grounds.claim, grounds.post]
+    said, checked = words.stems(name), words.stems(grounds.claim)
+    if words.strangers(name, given) or "[" in name:
+        return "invented figure, name or link"
+    new = set(said) - words.vocabulary(given) - words.FUNCTION_WORDS - _NAMING_WORDS
+    if new - words.everyday() - words.NEGATIONS or len(new) > 1:
+        return "words from nowhere"
+    # A post that denies a true claim is full of negations that the claim lacks.
+    negated = checked if grounds.finding == "true" else words.vocabulary(given)
+    if words.NEGATIONS & set(said) and not words.NEGATIONS & set(negated):
+        return "negates the claim"
+    if said[0] != "the" or {"i", "we", "you", "my", "our"} & set(name.lower().split()):
+        return "speaks as the poster"
+    telling = Counter(word for word in said if word not in words.FUNCTION_WORDS)
+    if any(
+        count > max(1, checked.count(word)) for word, count in telling.items() if word != "about"
+    ):
+        return "repeats itself"
+    if not set(said) & set(checked) - words.FUNCTION_WORDS - _NAMING_WORDS:
         return "names no claim"
-    if any(_reworded(named, grounds) for named in _NAMED_CLAIM.findall(text)):
-        return "misstates the claim"
-    if grounds.finding == "true" and RATING in text and not _NAMED_CLAIM.search(text):
-        return "reads as if the denial were rated true"
     return None
-
-
-def _has_new_words(text: str, given: list[str]) -> bool:
-    free = words.FUNCTION_WORDS | words.NEGATIONS | _LINKING_WORDS
-    return bool(set(words.stems(text)) - words.vocabulary(given) - free)
-
-
-def _reworded(named: str, grounds: Grounds) -> bool:
-    """The judge forgives "41 percent" for "41 percent more", and half claims joined by "and"."""
-    said = words.stems(named)
-    checked = f" {' '.join(words.stems(grounds.claim))} "
-    spans = [said[at : at + 3] for at, word in enumerate(said) if word[0].isdigit()]
-    spans += [said[max(0, at - 1) : at + 2] for at, word in enumerate(said) if word == "and"]
-    return _has_new_words(named, [grounds.claim, grounds.post]) or not all(
-        f" {' '.join(span)} " in checked for span in spans
-    )
 
 
 class Gate:
     def __init__(self, faithfulness: Faithfulness) -> None:
         self._faithfulness = faithfulness
 
-    def fault(self, text: str, grounds: Grounds) -> str | None:
-        """Why a candidate, its placeholders still unfilled, must be dropped; None if it passes."""
-        return wording_fault(text, grounds) or self._meaning_fault(text, grounds)
+    def fault(self, wording: Wording, grounds: Grounds, mood: Mood) -> str | None:
+        """Why a candidate must be dropped; None if it passes."""
+        return wording_fault(wording, grounds, mood) or self._meaning_fault(wording, grounds)
 
     def sides_with_post(self, text: str, grounds: Grounds) -> bool:
         asserts, denies = self._faithfulness.stance(text, grounds.claim)
-        return (denies if grounds.finding == "true" else asserts) >= REPEATS_CLAIM
+        return (denies if grounds.finding == "true" else asserts) >= LIKELY
 
-    def _meaning_fault(self, text: str, grounds: Grounds) -> str | None:
-        check = self._faithfulness
-        denied = grounds.finding == "true"
-        evidence = [grounds.reason or "", grounds.claim if denied else ""]
-        mentionable = [grounds.post, grounds.claim]
-        given = [*evidence, *mentionable]
-        facts = {each: check.facts_in(each, given, True) for each in words.sentences(text)}
-        if grounds.reason and not any(facts.values()):
-            return "leaves out the reason"
-        for sentence, stated in facts.items():
-            if stated and CHECKER in sentence and not grounds.reason_is_checkers:
-                return "credits the checker with Postcheck's summary"
-            if stated and (
-                _has_new_words(stated, given) or not check.entails([" ".join(evidence)], stated)
-            ):
-                return "states what the evidence does not"
-            for named in _NAMED_CLAIM.findall(sentence) if not stated else ():
-                checked = [grounds.claim] if denied else mentionable
-                whole = check.stance(named, grounds.claim)[0] >= ENTAILED  # No key part is lost.
-                if not (whole and any(check.entails([each], named) for each in checked)):
-                    return "misstates the claim"
-        if grounds.reason and self.sides_with_post(" ".join(facts.values()), grounds):
-            return "sides with the post"
+    def _meaning_fault(self, wording: Wording, grounds: Grounds) -> str | None:
+        if not self._names_the_claim(wording.name, grounds):
+            return "misstates the claim"
+        reason = [grounds.reason or ""]
+        for fact in wording.facts(grounds):
+            if not words.quotes(fact, reason) and not self._faithfulness.entails(reason, fact):
+                return "states what the reason does not"
         return None
+
+    def _names_the_claim(self, name: str, grounds: Grounds) -> bool:
+        """A title, such as "the photo of the flood", may be looser than "the claim that…"."""
+        introduction = _INTRODUCTION.match(name)
+        said = name[introduction.end() :] if introduction else name
+        if words.quotes(said, [grounds.claim]):
+            return True
+        # What is called true must follow from the claim; what is called false must imply it.
+        pair = (grounds.claim, said) if grounds.finding == "true" else (said, grounds.claim)
+        follows, reverses = self._faithfulness.stance(*pair)
+        is_loose = grounds.finding != "true" and not (introduction and introduction[1] == "that")
+        return reverses < POSSIBLE and follows >= (POSSIBLE if is_loose else LIKELY)

@@ -6,19 +6,21 @@ from typing import Literal
 import regex
 
 from retrieval.ratings import understand
-from retrieval.record import Rating
+from retrieval.record import FactCheck, Rating
 from tools.misinfocorrect.length import ANY_LINK, LINK
 from tools.verdict.record import Claim, Source
 from tools.verdict.ruling import verdict_for
 
 CHECKER, RATING = "[checker]", "[rating]"
-Finding = Literal["false", "misleading", "scam", "true"]  # "true": the post denies a true claim.
+# "weak": rated short of plainly false. "true": the post denies a true claim.
+Finding = Literal["false", "weak", "misleading", "scam", "true"]
 FINDINGS: dict[str, Finding] = {
     "false": "false",
     "mixed": "misleading",
     "scam": "scam",
     "true": "true",
 }
+WEAK_RATINGS = {"mostly false", "probably false", "unsupported"}
 # A publisher's rating is kept where it reads well after "rated it" and does not mock.
 KEPT_RATINGS = {
     *("mostly false", "partly false", "inaccurate", "incorrect", "unsupported", "fake", "satire"),
@@ -28,6 +30,7 @@ KEPT_RATINGS = {
 REWORDED_RATINGS = {
     "barely true": "mostly false",
     "labeled satire": "satire",
+    "three pinocchios": "mostly false",
     "mixture": "a mix of true and false",
     "answer: probably no": "probably false",
     "answer: probably yes": "probably true",
@@ -47,7 +50,6 @@ class Grounds:
     checker: str | None = None  # None for the user's own source.
     rating: str = ""
     url: str = ""
-    reason_is_checkers: bool = False
     claim_is_checkers: bool = False
 
     def fill(self, text: str) -> str:
@@ -79,21 +81,21 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
     source = sources[source_number % len(sources)]
     finding = FINDINGS[source.normalised]
     rating = source.rating.lower().replace("-", " ")
-    default = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
+    if rating not in KEPT_RATINGS:
+        rating = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
     return Grounds(
         post=tidy(claim.text),
-        claim=_claim(source),
-        finding=finding,
-        reason=_reason(source),
+        claim=checked_claim(source),
+        finding="weak" if finding == "false" and rating in WEAK_RATINGS else finding,
+        reason=stated_reason(source),
         checker=None if source.origin == "user" else source.publisher or None,
-        rating=rating if rating in KEPT_RATINGS else default,
+        rating=rating,
         url=source.url,
-        reason_is_checkers=source.reason_by in (None, source.publisher),
         claim_is_checkers=not source.claim_is_summary,
     )
 
 
-def _claim(source: Source) -> str:
+def checked_claim(source: Source | FactCheck) -> str:
     """Led by its speaker only where a pronoun needs one: what was rated is the claim itself."""
     claim = tidy(source.claim)
     if source.claimant and _SPEAKERS_PRONOUN.search(claim):
@@ -102,8 +104,9 @@ def _claim(source: Source) -> str:
     return claim[:1].upper() + claim[1:]
 
 
-def _reason(source: Source) -> str | None:
+def stated_reason(source: Source | FactCheck) -> str | None:
     """Without an opening "Incorrect.", which is the rating over again and curt in a reply."""
     reason = " ".join(LINK.sub("", source.reason or "").split())
-    opening, _, rest = reason.partition(". ")
-    return (rest if rest and len(opening.split()) <= 3 and understand(opening) else reason) or None
+    opening, *rest = regex.split(r"\. | [-–] (?=\p{Lu})", reason, maxsplit=1)
+    is_rating = rest and len(opening.split()) <= 3 and understand(opening)
+    return (rest[0] if is_rating else reason) or None

@@ -18,14 +18,13 @@ class Line:
     grounds: Grounds
     wordings: list[str]  # From the record, fullest first.
     corrects: bool = True
-    label: str = ""
     link: str = ""
 
     def __post_init__(self) -> None:
         self.text = min(self.wordings, key=len)
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.label, self.text, self.link)))
+        return " ".join(filter(None, (self.text, self.link)))
 
 
 class Layout:
@@ -49,7 +48,7 @@ class Layout:
                 first.link = ""
                 notices.append("The link is too long for Bluesky: send it in a second post.")
             if not fits(str(self), self.style):
-                first.label, first.text, self._added = "", plain.SHORTEST, ""
+                first.text, self._added = plain.SHORTEST, ""
                 notices.append("Nothing more fits in this style.")
         if self.style == "note" and not any(line.link for line in self.lines):
             notices.append("A Community Note needs a source link, and this one has none yet.")
@@ -58,7 +57,7 @@ class Layout:
     def __str__(self) -> str:
         if len(self.lines) == 1:
             line = self.lines[0]
-            return " ".join(filter(None, (line.label, line.text, self._added, line.link)))
+            return " ".join(filter(None, (line.text, self._added, line.link)))
         return "\n".join(filter(None, (self._opening, *map(str, self.lines), self._added)))
 
     def room_for(self, line: Line, wanted: Callable[[str], bool]) -> Callable[[str], bool]:
@@ -93,8 +92,8 @@ def _lines(request: ReplyRequest, choices: Choices) -> tuple[list[Line], int]:
     if len(wrong) + len(right) == 1:
         lines = [Line(wrong[0], plain.replies(wrong[0], request.style, choices))]
     else:
-        lines = [Line(each, plain.corrections(each), label=plain.label(each)) for each in wrong]
-        lines += [Line(each, [plain.AGREEMENT], False, plain.label(each)) for each in right]
+        lines = [Line(each, plain.labelled(each, plain.corrections(each))) for each in wrong]
+        lines += [Line(each, plain.labelled(each, [plain.AGREEMENT]), False) for each in right]
     for line in lines:
         line.link = line.grounds.url if choices.link or request.style == "note" else ""
     return lines[:MAX_CLAIMS], len(wrong)

@@ -1,6 +1,5 @@
 """Replies built from the record alone: the fallback, and the request for a source."""
 
-import random
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -24,15 +23,10 @@ def _phrases() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 
 
-def opening(voice: Voice, tone: Tone, size: Size = "medium") -> str:
+def opening(voice: Voice, tone: Tone) -> str:
     if voice == "note":
         return ""
-    options = _phrases()["opening"]["private" if voice in ("family", "friend") else voice][tone]
-    return options[0] if size == "short" else random.choice(options)
-
-
-def closing(voice: Voice) -> str:
-    return _phrases()["closing"].get(voice, "")
+    return _phrases()["opening"]["private" if voice in ("family", "friend") else voice][tone]
 
 
 def source_request(request: ReplyRequest, choices: Choices) -> Reply | None:
@@ -47,9 +41,9 @@ def source_request(request: ReplyRequest, choices: Choices) -> Reply | None:
     )
 
 
-def label(grounds: Grounds) -> str:
-    """Says which of a post's claims the next sentences are about."""
-    return f"On “{tidy(grounds.post, LABEL_WORDS).rstrip('.!')}”:"
+def labelled(grounds: Grounds, wordings: list[str]) -> list[str]:
+    """Each says which of a post's claims it is about."""
+    return [f"On “{tidy(grounds.post, LABEL_WORDS).rstrip('.!')}”: {each}" for each in wordings]
 
 
 def corrections(grounds: Grounds) -> list[str]:
@@ -59,23 +53,24 @@ def corrections(grounds: Grounds) -> list[str]:
         reason = ended(grounds.reason)
         if grounds.finding == "true" or not grounds.checker:
             return [f"{ruling} {reason}", ruling]
-        return [f"{reason} {grounds.checker} rated this claim {grounds.rating}.", ruling]
+        return [f"{reason} {grounds.checker} rated this claim {grounds.rating}.", reason, ruling]
     if not grounds.checker:
         return [ruling]
     # A summary is never put in quotation marks, and a long claim is never cut.
-    claim = regex.sub(r"""["“”]|(?<!\.\p{Lu})\.["”]?$""", "", grounds.claim)
+    claim = regex.sub(r"""["“”]|(?<!\.\p{Lu})[.!]+["”]?$""", "", grounds.claim.rstrip('"”'))
     if grounds.claim_is_checkers and len(claim.split()) <= QUOTED_WORDS:
-        return [f"{grounds.checker} checked “{claim}” and rated it {grounds.rating}.", ruling]
+        return [
+            f"{grounds.checker} checked the claim “{claim}” and rated it {grounds.rating}.",
+            ruling,
+        ]
     return [ruling]
 
 
 def replies(grounds: Grounds, style: Style, choices: Choices) -> list[str]:
     """Whole replies, from the one that suits `choices` down to the shortest."""
     voice = VOICES[style]
-    bare = choices.size == "short" and choices.tone == "plain"
-    start = "" if bare else opening(voice, choices.tone, choices.size)
-    closes = choices.size == "long" or (choices.size == "medium" and voice == "moderator")
-    end = closing(voice) if closes else ""
+    start = "" if choices.size == "short" else opening(voice, choices.tone)
+    end = "" if choices.size == "short" else _phrases()["closing"].get(voice, "")
     framed = [
         " ".join(filter(None, parts))
         for correction in corrections(grounds)

@@ -1,18 +1,21 @@
 """What the policy reads and how it is steered (sections 5.1.1 to 5.1.3), in training and in use."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
+
+import regex
 
 from models.cache import WEIGHTS
 from prompts import render
-from tools.misinfocorrect.grounds import Grounds, tidy
+from tools.misinfocorrect.grounds import CHECKER, RATING, Finding, Grounds, tidy
+from tools.misinfocorrect.mood import Mood
 from tools.misinfocorrect.record import Size, Style, Tone
 
 ADAPTER = WEIGHTS / "reply-policy.safetensors"
-POST_WORDS, CLAIM_WORDS, FRAME_WORDS = 45, 40, 10
+POST_WORDS, CLAIM_WORDS = 40, 45
 Voice = Literal["family", "friend", "public", "note", "moderator"]
-# Whether the checker goes unnamed, is named for its rating, or is named as the reason's author.
-Credit = Literal["none", "rated", "said"]
+# "The story about glass in baby wipes", or "the claim that some baby wipes contain glass".
+Naming = Literal["story", "claim"]
 VOICES: dict[Style, Voice] = {
     "family": "family",
     "friend": "friend",
@@ -22,6 +25,7 @@ VOICES: dict[Style, Voice] = {
     "note": "note",
     "moderator": "moderator",
 }
+MARKS = {CHECKER: "@", RATING: "#"}  # One token each.
 
 
 @dataclass(frozen=True)
@@ -29,22 +33,34 @@ class Manner:
     voice: Voice
     tone: Tone
     size: Size
-    credit: Credit
+    naming: Naming
+    mood: Mood
+    finding: Finding
 
     @property
     def prefix(self) -> str:
         """Forced on the decoder, so that every manner shares one reading of the post."""
-        return f"{self.voice} {self.tone} {self.size} {self.credit}:"
+        return " ".join(astuple(self))
 
 
-def state(grounds: Grounds, implied: str | None, worry: str | None) -> str:
-    needs_claim = not grounds.reason or grounds.finding == "true"
-    return render(
+def state(grounds: Grounds) -> str:
+    text = render(
         "reply_policy",
         post=tidy(grounds.post, POST_WORDS),
-        implied=tidy(implied or "", FRAME_WORDS),
-        worry=tidy(worry or "", FRAME_WORDS),
-        claim=tidy(grounds.claim, CLAIM_WORDS) if needs_claim else None,
-        finding=grounds.finding,
+        claim=tidy(grounds.claim, CLAIM_WORDS),
         reason=grounds.reason,
-    ).replace("\n", " ")
+    )
+    return " ".join(regex.sub(r"[*@#]", "", text).split())
+
+
+def to_marks(text: str) -> str:
+    """A wording as the policy writes it. T5 has no braces."""
+    for placeholder, mark in MARKS.items():
+        text = text.replace(placeholder, mark)
+    return text.replace("{", "* ").replace("}", " *")
+
+
+def from_marks(text: str) -> str:
+    for placeholder, mark in MARKS.items():
+        text = text.replace(mark, placeholder)
+    return regex.sub(r"\* ?([^*]+?) ?\*", r"{\1}", text)

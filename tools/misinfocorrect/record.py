@@ -42,6 +42,7 @@ class Choices(BaseModel):
     size: Size = "medium"
     link: bool = True
     source: int = 0  # Which of each claim's fact-checks is cited.
+    version: int = 0  # How many other versions have been asked for since the last change.
     added: list[str] = []  # Sentences from the user's own edits.
 
 

@@ -16,9 +16,11 @@ _WORD = regex.compile(r"\d+(?:[.,]\d+)*|%|(?:\p{L}\.){2,}|\p{L}+(?:'\p{L}+)?")
 _CLAUSE_END = regex.compile(
     r"(?:[,;] (?:but|so|and(?! rated)|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
 )
-_PHRASE_END = regex.compile(r"[.,;:!?][\"”]?\s| (?:and|but|because) ")
+_PHRASE_END = regex.compile(r"[.,;:!?][\"”]?\s| (?:and|but|because|[—–-]) ")
 COPIED_SHARE = 0.75
-_ENDING = regex.compile(r"(?<=\p{L}{3})(?:ies|ied|ing|ed|es|e|s|ly|y)$")
+_ENDING = regex.compile(
+    r"(?<=\p{L}{3})(?:(?<=([bdgmnprt]))\1(?:ing|ed)|ies|ied|ing|ed|es|e|s|ly|y)$"
+)
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "%": "percent"}
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "

@@ -1,44 +1,33 @@
-"""Samples candidates from the policy, and offers the faithful ones, best reward first."""
+"""Draws candidates from the policy, and offers the faithful ones, best reward first.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+Each order is decoded by itself, so a reply never depends on what else is in a batch.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from models.seq2seq import Generated, Seq2Seq
+from tools.misinfocorrect import plain
+from tools.misinfocorrect.closing import chance, with_closing
 from tools.misinfocorrect.gate import Gate, wording_fault
-from tools.misinfocorrect.grounds import Grounds
-from tools.misinfocorrect.policy import Credit, Manner, Voice
-from tools.misinfocorrect.polish import polished
-from tools.misinfocorrect.record import Size, Tone
+from tools.misinfocorrect.grounds import RATING, Grounds
+from tools.misinfocorrect.policy import MARKS, Manner, from_marks, state
 from tools.misinfocorrect.rewards import Rewards, total
+from tools.misinfocorrect.wording import Wording, is_familiar
 
-SAMPLES_PER_MANNER = 2
-TEMPERATURE = 0.5
-ROUNDS = 2
-LOWEST_SCORE = 0.5  # A candidate that refutes less surely than this is dropped.
+CANDIDATES = 3
 # The rewards cannot tell a garbled sentence from a sound one, but the policy's own doubt can.
-CONFIDENCE_WEIGHT = 2.0
+CONFIDENCE_WEIGHT = 0.15
+# Near ties are broken by a hash of the text, or one way of opening would win for every post.
+NEAR_TIE = 0.25
+Wanted = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
 class Order:
     grounds: Grounds
-    state: str
-    voice: Voice
-    tone: Tone
-    size: Size
-
-    def manners(self, again: bool = False) -> list[Manner]:
-        """A second try is partly shorter, as a short reply has less room to go wrong."""
-        grounds = self.grounds
-        credits: tuple[Credit, Credit] = ("rated", "rated")
-        if grounds.reason:
-            may_quote = grounds.checker and grounds.reason_is_checkers
-            credits = ("said" if may_quote else "none", "none")
-        second: Size = "short" if again and self.size == "medium" else self.size
-        return [
-            Manner(self.voice, self.tone, size, credit)
-            for size, credit in zip((self.size, second), credits, strict=True)
-        ]
+    manner: Manner
+    passed_over: int = 0  # How many of the best candidates the user has already turned down.
 
 
 class Writer:
@@ -47,39 +36,59 @@ class Writer:
         self._rewards = rewards
         self._gate = gate
 
-    def sample(self, orders: Sequence[Order], again: bool = False) -> list[list[Generated]]:
-        """Candidates for each order, made in one batch."""
-        jobs = [(order.state, manner.prefix) for order in orders for manner in order.manners(again)]
-        states, prefixes = [job[0] for job in jobs], [job[1] for job in jobs]
-        made = self._policy.sample(states, prefixes, SAMPLES_PER_MANNER, TEMPERATURE)
-        return [first + second for first, second in zip(made[::2], made[1::2], strict=True)]
+    def best(self, order: Order, wanted: Wanted) -> str | None:
+        """The best faithful candidate that is `wanted`, filled in.
 
-    def best(
-        self, order: Order, candidates: list[Generated], wanted: Callable[[str], bool]
-    ) -> str | None:
-        """The best faithful candidate that is `wanted`, filled in; sampling again if need be."""
-        for attempt in range(ROUNDS):
-            if attempt:
-                candidates = self.sample([order], again=True)[0]
-            for text in self._ranked(order, candidates, wanted):
-                if self._gate.fault(text, order.grounds) is None:
-                    return order.grounds.fill(text)
+        A second try names the claim the other way, and is short if nothing was `wanted`.
+        """
+        grounds, manner = order.grounds, order.manner
+        for _ in range(2):
+            # Only a closing follows the rating, and one is quicker picked than written.
+            drawn = self._policy.alternatives(
+                state(grounds), manner.prefix, CANDIDATES, last_word=MARKS[RATING]
+            )
+            sound = _sound(drawn, order)
+            ranked = self._ranked(sound, order, wanted)
+            for wording in ranked:
+                if self._gate.fault(wording, grounds, manner.mood) is None:
+                    return wording.filled(grounds)
+            manner = replace(
+                manner,
+                naming="claim" if manner.naming == "story" else "story",
+                size="short" if sound and not ranked else manner.size,
+            )
         return None
 
-    def _ranked(
-        self, order: Order, candidates: list[Generated], wanted: Callable[[str], bool]
-    ) -> list[str]:
+    def _ranked(self, sound: dict[Wording, float], order: Order, wanted: Wanted) -> list[Wording]:
         grounds = order.grounds
-        confidence: dict[str, float] = {}
-        for candidate in candidates:
-            ways = polished(candidate.text, grounds, order.voice, order.tone, order.size)
-            text = next((way for way in ways if wanted(grounds.fill(way))), None)
-            if text and candidate.finished and not wording_fault(text, grounds):
-                confidence[text] = candidate.log_probability
-        scores = self._rewards.score(grounds.post, [grounds.fill(text) for text in confidence])
+        confidence = {}
+        for wording, sureness in sound.items():
+            ways = (way for way in wording.shortenings(grounds) if wanted(way.filled(grounds)))
+            if way := next(ways, None):
+                confidence[way] = sureness
+        texts = [wording.filled(grounds) for wording in confidence]
         worth = {
-            text: total(each) + CONFIDENCE_WEIGHT * confidence[text]
-            for text, each in zip(confidence, scores, strict=True)
-            if each["refutation"] >= LOWEST_SCORE
+            wording: total(scores)
+            + CONFIDENCE_WEIGHT * confidence[wording]
+            + NEAR_TIE * chance(text)
+            for wording, text, scores in zip(
+                confidence, texts, self._rewards.score(grounds.post, texts), strict=True
+            )
         }
-        return sorted(worth, key=lambda text: -worth[text])
+        ranked = sorted(worth, key=lambda wording: -worth[wording])
+        start = order.passed_over % (len(ranked) or 1)
+        return ranked[start:] + ranked[:start]
+
+
+def _sound(drawn: list[Generated], order: Order) -> dict[Wording, float]:
+    """Those with no fault in their words, once their kind words have been made to suit the post."""
+    grounds, manner = order.grounds, order.manner
+    sound = {}
+    for candidate in drawn:
+        whole = Wording.parse(plain.ended(from_marks(candidate.text)))
+        kind = whole.pleasantries(grounds)
+        unsuited = [each for each in kind if not is_familiar(each, manner.finding, manner.mood)]
+        wording = with_closing(whole.without(unsuited), grounds, manner)
+        if candidate.finished and not wording_fault(wording, grounds, manner.mood):
+            sound[wording] = candidate.log_probability
+    return sound

@@ -1,6 +1,5 @@
-"""The model-written examples: posts with their replies, and short replies of each kind."""
+"""The classifiers' model-written examples: freely worded replies, and short ones of each kind."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -42,19 +41,18 @@ class Case(BaseModel):
         return is_held_out(self.url, HELD_OUT_ONE_IN)
 
     def grounds(self, with_reason: bool) -> Grounds:
-        grounds = Grounds(
-            post=self.post,
-            claim=self.claim or self.post,
-            finding=self.finding,
-            checker=CHECKERS[len(self.post) % len(CHECKERS)],
-            rating="a scam" if self.finding == "scam" else self.finding,
-            url=self.url,
-            reason_is_checkers=True,
-        )
-        return replace(grounds, reason=self.reason) if with_reason else grounds
+        reason = self.reason if with_reason else None
+        return example_grounds(self.post, self.claim or self.post, self.finding, reason, self.url)
 
     def texts(self, with_reason: bool) -> list[str]:
         return [reply.text for reply in self.replies if reply.uses_reason == with_reason]
+
+
+def example_grounds(
+    post: str, claim: str, finding: Finding, reason: str | None, url: str
+) -> Grounds:
+    rating = {"scam": "a scam", "weak": "mostly false"}.get(finding, finding)
+    return Grounds(post, claim, finding, reason, CHECKERS[len(post) % len(CHECKERS)], rating, url)
 
 
 def cases() -> list[Case]:

@@ -1,7 +1,7 @@
 """Trains the reply policy (section 5.2): a warm start, then reward-weighted policy gradient.
 
-python -m training.replies.policy all            every stage in turn, each kept as a checkpoint
-python -m training.replies.policy warm --ship    one stage; --ship gives the app its result
+python -m training.replies.policy all --ship    every stage in turn, each kept as a checkpoint
+python -m training.replies.policy STAGE ...     some stages, from the checkpoints before them
 """
 
 import argparse
@@ -9,10 +9,11 @@ import json
 import random
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, pstdev
 
+import ctranslate2
 import torch
 
 from assistant.settings import Settings
@@ -20,20 +21,21 @@ from assistant.wiring import Services
 from models.seq2seq import Seq2Seq
 from tools.misinfocorrect import words
 from tools.misinfocorrect.gate import Gate
-from tools.misinfocorrect.grounds import CHECKER, RATING, Grounds, tidy
-from tools.misinfocorrect.policy import ADAPTER, Credit, Manner, Voice, state
-from tools.misinfocorrect.record import Size
+from tools.misinfocorrect.grounds import Grounds, tidy
+from tools.misinfocorrect.policy import ADAPTER, from_marks, state, to_marks
 from tools.misinfocorrect.rewards import CLASSIFIERS, REWARD_WEIGHTS, total
+from tools.misinfocorrect.wording import Wording
 from training.examples import read_jsonl
 from training.replies import sources
-from training.replies.examples import FOLDER, Case, Written, cases, checkpoint
+from training.replies.corrections import Correction, corrections
+from training.replies.examples import FOLDER, checkpoint
 from training.seq2seq import Group, Tuner
 
-SHORT_WORDS, MEDIUM_WORDS = 19, 39
-NOTE_CHARACTERS = 250
-FRAMES_SHOWN = 0.6  # The app has no frames for some posts.
-BARE_SHOWN = 0.65
-SAMPLES = 4
+STAGES = ("warm-first", "warm-second", "rollouts", "reinforce", "ablate")
+FIRST_HALF = 462  # Posts; the public replies join them.
+NOTE_WORDS = 22
+PROMPTS, SAMPLES, TEMPERATURE = 100, 4, 0.8
+REINFORCED_GROUPS, ABLATED_GROUPS = 64, 20
 CLIP = 0.2
 KL_WEIGHT = 0.05
 
@@ -44,100 +46,70 @@ class Rollout:
     scores: list[dict[str, float]]
 
 
-def manner_of(reply: Written) -> Manner:
-    count = len(reply.text.split())
-    size: Size = "short" if count <= SHORT_WORDS else "medium" if count <= MEDIUM_WORDS else "long"
-    credit: Credit = (
-        "none" if CHECKER not in reply.text else "rated" if RATING in reply.text else "said"
-    )
-    return Manner(reply.voice, reply.tone, size, credit)
-
-
-def state_of(case: Case, grounds: Grounds, chance: random.Random) -> str:
-    shown = chance.random() < FRAMES_SHOWN
-    return state(grounds, case.implied if shown else None, case.worry if shown else None)
-
-
-def training_cases(services: Services) -> list[Case]:
-    """With the publishers' own wording of each claim, which the library holds."""
-    services.library.fill()
-    claims = {check.url: check.claim for check in services.library.checks()}
-    return [
-        case.model_copy(update={"claim": case.claim or claims.get(case.url)})
-        for case in cases()
-        if not case.held_out
-    ]
+def taught(services: Services) -> list[Correction]:
+    return [each for each in corrections(services.library) if not each.held_out]
 
 
 def public_groups() -> list[Group]:
-    """The crowd's replies that neither scold nor err, and short notes that people found helpful."""
+    """The crowd's replies that neither scold nor err, and short notes that people found helpful.
+
+    They name no story, so they have prefixes of their own.
+    """
     crowd = sources.crowd_replies()
-    found: list[tuple[str, str, str, Voice]] = [
-        (row["post"], row["reason"], crowd[row["row"]], "public")
+    found = [
+        (row["post"], row["reason"], "public crowd", crowd[row["row"]])
         for row in read_jsonl(FOLDER / "crowd-posts.jsonl")
     ]
     for row in sources.muse(held_out=False):
-        note = tidy(row["response_text"])
-        sentences = words.sentences(note)
-        while len(" ".join(sentences)) > NOTE_CHARACTERS:
-            sentences.pop()
-        if row["response_type"] == "human-high" and sentences and sentences[-1].endswith("."):
-            found.append((row["post_text"], tidy(note, 70), " ".join(sentences), "note"))
-    groups = []
-    for post, reason, text, voice in found:
-        manner = manner_of(Written(voice=voice, tone="plain", uses_reason=True, text=text))
-        source = state(Grounds(post, post, "false", reason), None, None)
-        groups.append(Group(source, [(manner.prefix, text)]))
-    return groups
+        note = " ".join(words.sentences(tidy(row["response_text"])))
+        if row["response_type"] == "human-high" and len(note.split()) <= NOTE_WORDS:
+            found.append((row["post_text"], note, "note crowd", note))
+    return [
+        Group(state(Grounds(post, tidy(post, 15), "false", reason)), [(prefix, text)])
+        for post, reason, prefix, text in found
+    ]
 
 
-def warm_start(services: Services, minutes: float, resume: bool) -> None:
-    chance = random.Random(0)
-    groups = public_groups()
-    for case in training_cases(services):
-        # Replies with no reason are the easier kind, so fewer of them are needed.
-        for with_reason in (True, False) if chance.random() < BARE_SHOWN else (True,):
-            grounds = case.grounds(with_reason)
-            given = [case.post, grounds.claim, grounds.reason or ""]
-            targets = [
-                (manner_of(reply).prefix, reply.text)
-                for reply in case.replies
-                if reply.uses_reason == with_reason
-                and not any(words.strangers(each, given) for each in words.sentences(reply.text))
-            ]
-            if targets:
-                groups.append(Group(state_of(case, grounds, chance), targets))
+def warm_start(services: Services, half: int) -> None:
+    """One pass, made in two halves so that it can be paused."""
+    examples = taught(services)[:-PROMPTS]
+    groups = [
+        Group(state(each.grounds), [(way.prefix, to_marks(text)) for way, text in each.replies])
+        for each in (examples[FIRST_HALF:] if half else examples[:FIRST_HALF])
+    ]
+    groups += [] if half else public_groups()
     tuner = Tuner()
-    if resume:
-        tuner.resume(checkpoint("warm"))
-        groups.reverse()  # Another order, so that a short run reaches examples it has not seen.
-    seen = tuner.fit(groups, tuner.likelihood_loss, checkpoint("warm"), 3, minutes)
-    replies = sum(len(group.targets) for group in groups)
-    print(f"{seen / len(groups):.2f} passes over {replies} replies")
+    if half:
+        tuner.resume(checkpoint("half-warm"))
+    out = checkpoint("warm" if half else "half-warm")
+    tuner.fit(groups, tuner.likelihood_loss, out, rate=2e-3, span=(half / 2, (half + 1) / 2))
+    print(f"{sum(len(group.targets) for group in groups)} replies to {len(groups)} posts")
 
 
-def roll_out(services: Services, prompts: int) -> None:
+def roll_out(services: Services) -> None:
     """Sample from the warm policy in int8, and score once: every run and ablation reuses these."""
     chance = random.Random(1)
+    ctranslate2.set_random_seed(1)
     policy = Seq2Seq(services.settings.cache, checkpoint("warm"))
     gate = Gate(services.faithfulness)
+    examples = taught(services)[-PROMPTS:]  # Which the warm start has not seen.
+    states = [state(each.grounds) for each in examples]
+    prefixes = [chance.choice(each.replies)[0].prefix for each in examples]
+    samples = policy.sample(states, prefixes, SAMPLES, TEMPERATURE)
     with _rollouts_file().open("w", encoding="utf-8") as out:
-        for case in chance.sample(training_cases(services), prompts):
-            reply = chance.choice(case.replies)
-            grounds = case.grounds(reply.uses_reason)
-            source = state_of(case, grounds, chance)
-            manner = manner_of(reply)
-            prefix = replace(manner, size="medium" if manner.size == "long" else manner.size).prefix
-            sampled = policy.sample([source], [prefix], SAMPLES, temperature=0.9)[0]
-            texts = list(dict.fromkeys(each.text for each in sampled if each.finished))
-            scores = services.reply_rewards.score(case.post, [grounds.fill(t) for t in texts])
-            for text, each in zip(texts, scores, strict=True):
-                each["faithfulness"] = float(gate.fault(text, grounds) is None)
+        for example, source, prefix, drawn in zip(examples, states, prefixes, samples, strict=True):
+            grounds = example.grounds
+            texts = list(dict.fromkeys(each.text for each in drawn if each.finished))
+            wordings = [Wording.parse(from_marks(text)) for text in texts]
+            filled = [wording.filled(grounds) for wording in wordings]
+            scores = services.reply_rewards.score(grounds.post, filled)
+            for wording, each in zip(wordings, scores, strict=True):
+                each["faithfulness"] = float(gate.fault(wording, grounds, example.mood) is None)
             row = {"source": source, "prefix": prefix, "texts": texts, "scores": scores}
             print(json.dumps(row), file=out, flush=True)
 
 
-def reinforce(name: str, weights: Mapping[str, float], minutes: float) -> None:
+def reinforce(name: str, weights: Mapping[str, float], groups: int) -> None:
     """The paper's loss, -r log p, with r less the mean of its group, and held near the warm start.
 
     The samples are the warm policy's, so each token is weighted by its clipped probability ratio.
@@ -155,9 +127,9 @@ def reinforce(name: str, weights: Mapping[str, float], minutes: float) -> None:
         rewards = [total(scores, weights) for scores in rollout.scores]
         return [reward - fmean(rewards) for reward in rewards]
 
-    spread = pstdev(value for rollout in rollouts for value in advantages(rollout))
     # A group whose samples all score alike teaches nothing, and would cost as much as any other.
-    telling = [rollout for rollout in rollouts if pstdev(advantages(rollout)) > spread / 3]
+    telling = sorted(rollouts, key=lambda rollout: -pstdev(advantages(rollout)))[:groups]
+    spread = pstdev(value for rollout in telling for value in advantages(rollout))
 
     def loss(rollout: Rollout) -> torch.Tensor:
         with torch.no_grad():
@@ -171,8 +143,8 @@ def reinforce(name: str, weights: Mapping[str, float], minutes: float) -> None:
             terms.append(KL_WEIGHT * divergence - gained)
         return torch.cat(terms).mean()
 
-    seen = tuner.fit(telling, loss, checkpoint(name), 1, minutes, rate=3e-4)
-    print(f"{name}: {seen} groups seen, of {len(telling)}")
+    seen = tuner.fit(telling, loss, checkpoint(name), rate=3e-4)
+    print(f"{name}: {seen} groups, whose advantages have a standard deviation of {spread:.3f}")
 
 
 def _rollouts_file() -> Path:
@@ -181,24 +153,23 @@ def _rollouts_file() -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage", choices=["all", "warm", "rollouts", "reinforce", "ablate"])
-    parser.add_argument("--minutes", type=float, help="the most that a stage may train for")
-    parser.add_argument("--prompts", type=int, default=120, help="posts to sample replies for")
-    parser.add_argument("--resume", action="store_true", help="go on from the last warm start")
-    parser.add_argument("--ship", action="store_true")
+    parser.add_argument("stages", nargs="+", choices=["all", *STAGES])
+    parser.add_argument("--ship", action="store_true", help="give the app the warm start")
     options = parser.parse_args()
+    stages = STAGES if "all" in options.stages else options.stages
     services = Services(Settings())
-    if options.stage in ("all", "warm"):
-        warm_start(services, options.minutes or 25, options.resume)
-    if options.stage in ("all", "rollouts"):
-        roll_out(services, options.prompts)
-    if options.stage in ("all", "reinforce"):
-        reinforce("reinforced", REWARD_WEIGHTS, options.minutes or 4)
-    if options.stage in ("all", "ablate"):
+    for half, stage in enumerate(STAGES[:2]):
+        if stage in stages:
+            warm_start(services, half)
+    if "rollouts" in stages:
+        roll_out(services)
+    if "reinforce" in stages:
+        reinforce("reinforced", REWARD_WEIGHTS, REINFORCED_GROUPS)
+    if "ablate" in stages:
         for reward in CLASSIFIERS:
-            reinforce(f"{reward}-only", {reward: 1}, options.minutes or 1)
+            reinforce(f"{reward}-only", {reward: 1}, ABLATED_GROUPS)
     if options.ship:
-        shutil.copyfile(checkpoint("warm" if options.stage == "warm" else "reinforced"), ADAPTER)
+        shutil.copyfile(checkpoint("warm"), ADAPTER)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Trains the three reward classifiers, and the gate's "does this clause state a fact?" head.
+"""Trains the three reward classifiers, and the heads that find a clause's facts and a post's mood.
 
 python -m training.replies.rewards
 """
@@ -14,24 +14,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
 from assistant.settings import Settings
+from assistant.wiring import Services
 from models.embedder import Embedder
 from models.head import Head
 from models.ngrams import with_ngrams
 from models.text_network import Floats
 from tools.misinfocorrect import words
 from tools.misinfocorrect.faithfulness import FACT_HEAD
-from tools.misinfocorrect.polish import RULING
+from tools.misinfocorrect.mood import MOOD_HEAD, Moods, frames_reading, reading
 from tools.misinfocorrect.rewards import HEADS, features
+from tools.misinfocorrect.wording import Wording
 from training.examples import is_held_out
 from training.head import save_head
 from training.replies import sources
+from training.replies.corrections import Correction, corrections
 from training.replies.examples import Case, cases, flipped, of_kind
 from training.replies.sources import Labelled
-from training.replies.word_lists import write_word_lists
+from training.replies.word_lists import write_everyday_words, write_phrasebook
 
 Sets = dict[str, list[Labelled]]
 WRITTEN = "model-written replies"
 NOTES = "Community Notes"  # Positive examples only.
+RULING = "[checker] rated the claim [rating]."
+FEW_TOPICS = ("Jiang et al. disbelief", "RumourEval", "WikiTactics")
+FEW_TOPICS_WEIGHT = 0.25
 SHORT_WEIGHT = 3  # The short examples are few, and nearest to what users write.
 # Ways in which a reply could slip a claim past as small talk.
 FRAMES = (
@@ -64,7 +70,7 @@ class Embeddings:
         return np.stack([self._known[key] for key in keys])
 
 
-def reward_sets() -> dict[str, Sets]:
+def reward_sets(examples: list[Correction]) -> dict[str, Sets]:
     """For each classifier, its labelled sets by name; rows say whether they are held out."""
     written, chance = cases(), random.Random(0)
     polite: list[Labelled] = []
@@ -105,6 +111,15 @@ def reward_sets() -> dict[str, Sets]:
         ruling = case.grounds(True).fill(RULING)
         add(reasoned, True, f"{case.reason} {ruling}", f"{one('aside')} {explained[0]} {ruling}")
         add(reasoned, False, *bare, chance.choice([believing, chance.choice(written).reason]))
+    for number, example in enumerate(examples):
+        grounds, held_out = example.grounds, example.held_out
+        text = Wording.parse(example.replies[number % len(example.replies)][1]).filled(grounds)
+        rude = chance.choice([t for t in of_kind("rude_refuting") if is_held_out(t, 6) == held_out])
+        polite.append(Labelled("", text, True, held_out))
+        polite += [Labelled("", f"{text} {rude}", False, held_out)] * (number % 4 == 0)
+        if number % 2:  # Half are enough, and these heads must embed each post too.
+            refuting.append(Labelled(grounds.post, text, True, held_out))
+            reasoned.append(Labelled(grounds.post, text, bool(grounds.reason), held_out))
     polite += short(True, "aside", "bare_refuting", "invented_reason", "agreeing")
     polite += short(False, "rude", "rude_refuting")
     refuting += short(True, "bare_refuting", "rude_refuting") + short(False, "agreeing", "aside")
@@ -183,9 +198,23 @@ def pair_features(rows: Sequence[Labelled], embed: Embeddings) -> Floats:
     return features(embed([row.post for row in rows]), embed(replies), replies)
 
 
-def fit(file: Path, rows: Floats, labels: list[bool], names: tuple[str, str], c: float) -> None:
-    model = LogisticRegression(C=c, solver="liblinear", dual=True, max_iter=2000, random_state=0)
-    model.fit(csr_matrix(rows), labels)
+def weights(source: str, rows: list[Labelled]) -> list[float]:
+    """Some sets have few topics, which a head learns in place of the label unless held back."""
+    if source not in FEW_TOPICS:
+        return [1.0] * len(rows)
+    rarity = max(1, sum(not row.label for row in rows) / sum(row.label for row in rows))
+    return [FEW_TOPICS_WEIGHT * (rarity if row.label else 1) for row in rows]
+
+
+def fit(
+    file: Path,
+    rows: Floats,
+    labels: list[bool],
+    names: tuple[str, str],
+    row_weights: list[float] | None = None,
+) -> None:
+    model = LogisticRegression(C=8, solver="liblinear", dual=True, max_iter=2000, random_state=0)
+    model.fit(csr_matrix(rows), labels, row_weights)
     layer = np.pad(model.coef_.T, ((0, 0), (1, 0))), np.pad(model.intercept_, (1, 0))
     save_head(file, [layer], names)
 
@@ -196,9 +225,26 @@ def f1(file: Path, rows: Floats, labels: list[bool]) -> str:
     return f"F1 {f1_score(labels, guesses):.2f}, macro-F1 {macro:.2f} on {len(labels)}"
 
 
+def fit_moods(services: Services, examples: list[Correction], embed: Embeddings) -> None:
+    taught = [each for each in examples if not is_held_out(each.grounds.url, 6)]
+    frames = {case.url: frames_reading(case.implied, case.worry) for case in cases()}
+    rows = [(reading(each.grounds), each.mood) for each in taught]
+    rows += [(frames[each.grounds.url], each.mood) for each in taught if each.grounds.url in frames]
+    texts, moods = zip(*rows, strict=True)
+    model = LogisticRegression(C=10, max_iter=500).fit(with_ngrams(embed(texts), texts), moods)
+    save_head(MOOD_HEAD, [(model.coef_.T, model.intercept_)], model.classes_.tolist())
+    head = Moods(services.embedder)
+    pairs = [(head.of(each.grounds), each.mood) for each in examples if each not in taught]
+    named = [guess == mood for guess, mood in pairs if guess != "plain"]
+    print(f"mood: named for {len(named)} of {len(pairs)} posts, {sum(named)} of them rightly")
+
+
 def main() -> None:
-    embed, written = Embeddings(Settings()), cases()
-    write_word_lists(written)
+    services = Services(Settings())
+    embed, written, examples = Embeddings(services.settings), cases(), corrections(services.library)
+    write_everyday_words(written)
+    write_phrasebook([each for each in examples if not each.held_out])
+    fit_moods(services, examples, embed)
     clauses = fact_clauses(written)
     for held_out in (False, True):
         texts = [row.reply for row in clauses if row.held_out == held_out]
@@ -207,13 +253,15 @@ def main() -> None:
         if held_out:
             print(f"states a fact: {f1(FACT_HEAD, rows, labels)}")
         else:
-            fit(FACT_HEAD, rows, labels, ("other", "fact"), 8)
-    for name, sets in reward_sets().items():
-        taught = [row for each in sets.values() for row in each if not row.held_out]
+            fit(FACT_HEAD, rows, labels, ("other", "fact"))
+    for name, sets in reward_sets(examples).items():
+        shown = {source: [r for r in each if not r.held_out] for source, each in sets.items()}
+        taught = [row for each in shown.values() for row in each]
+        row_weights = [weight for source, each in shown.items() for weight in weights(source, each)]
         rows = pair_features(taught, embed)
         if name == "politeness":  # It reads the reply alone, and the reply's length says nothing.
             rows[:, -2 - embed([""]).shape[1] :] = 0
-        fit(HEADS[name], rows, [row.label for row in taught], ("no", "yes"), 8)
+        fit(HEADS[name], rows, [row.label for row in taught], ("no", "yes"), row_weights)
         for source, each in sets.items():
             if test := [row for row in each if row.held_out]:
                 result = f1(HEADS[name], pair_features(test, embed), [row.label for row in test])

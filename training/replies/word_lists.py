@@ -1,56 +1,70 @@
-"""Lists the words and the small talk that the example replies use whatever the topic."""
+"""Lists the words and the phrases that the example replies use whatever the topic."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import get_args
 
 from tools.misinfocorrect import words
-from tools.misinfocorrect.policy import Voice
-from tools.misinfocorrect.polish import SMALL_TALK, has_substance
+from tools.misinfocorrect.grounds import CHECKER, Finding
+from tools.misinfocorrect.mood import Mood
+from tools.misinfocorrect.wording import PHRASEBOOK, Wording, has_placeholder, phrases
+from training.replies.corrections import Correction
 from training.replies.examples import Case, of_kind
 
 MIN_POSTS = 2
-# These suit some posts and would be cruel or absurd under others, or rule on the claim.
-SELECTIVE = words.vocabulary(
-    [
-        "fun funny love lovely ha haha great glad cute cool amazing wild nice wish good relief",
-        "scary frightening alarming awful creepy gross yikes ugh upsetting worry moved reassuring",
-        "reassurance real really true right partly part half happened photo picture video quote",
-        "warning tip warn safe joke satire scam hoax fake myth credit send",
-    ]
-)
-PERSONAL = words.vocabulary(["I we you your please"])
+USUAL = 0.3  # A phrase suits a mood where it is at least this share as common as in any other.
+# Too intimate or patronising for some readers, or cruel under some posts, such as a death hoax.
+LEFT_OUT = {
+    *("love", "my friend", "I care about you", "so please don't feel bad"),
+    *("I know you'd want to have it right", "and I know you'd want to have it right"),
+    *("I know you wouldn't want to mislead anyone", "I wish it were real too"),
+    *("I hope that puts your mind at ease", "and sadly [story]"),
+    *("I'm afraid [story]", "I am afraid [story]"),
+}
 
 
-def everyday_words(written: list[Case]) -> set[str]:
+def write_everyday_words(written: list[Case]) -> None:
     counts: Counter[str] = Counter()
     for case in written:
         given = words.vocabulary([case.post, case.claim or "", case.reason])
         counts.update(words.vocabulary(reply.text for reply in case.replies) - given)
     common = {word for word, count in counts.items() if count >= MIN_POSTS}
-    return {word for word in common | words.vocabulary(of_kind("aside")) if word.isalpha()}
-
-
-def small_talk(written: list[Case], voice: Voice) -> list[str]:
-    counts: Counter[str] = Counter()
-    for case in written:
-        counts.update(
-            {
-                clause.lower().rstrip(".!?,")
-                for reply in case.replies
-                if reply.voice == voice
-                for sentence in words.sentences(reply.text)
-                for clause in words.clauses(sentence)
-                if not has_substance(clause, case.grounds(reply.uses_reason))
-                and PERSONAL & set(words.stems(clause))
-                and not SELECTIVE & set(words.stems(clause))
-            }
-        )
-    return sorted(clause for clause, count in counts.items() if count >= MIN_POSTS)
-
-
-def write_word_lists(written: list[Case]) -> None:
-    words.EVERYDAY.write_text("\n".join(sorted(everyday_words(written))) + "\n", "utf-8")
+    everyday = filter(str.isalpha, common | words.vocabulary(of_kind("aside")))
+    words.EVERYDAY.write_text("\n".join(sorted(everyday)) + "\n", "utf-8")
     words.everyday.cache_clear()
-    by_voice = {voice: small_talk(written, voice) for voice in get_args(Voice)}
-    SMALL_TALK.write_text(json.dumps(by_voice, indent=1) + "\n", "utf-8")
+
+
+def write_phrasebook(examples: list[Correction]) -> None:
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    kind_words: dict[str, set[str]] = defaultdict(set)
+    for example in examples:
+        grounds, said = example.grounds, set()
+        for manner, text in example.replies:
+            wording = Wording.parse(text)
+            for sentence in wording.without(wording.facts(grounds)).sentences:
+                said.update(phrases(sentence))
+            closing = set(wording.pleasantries(grounds)) - {wording.sentences[0]}
+            kind_words[f"{manner.voice} {manner.tone}"] |= closing
+        for phrase in said - LEFT_OUT:
+            uses[phrase].update((grounds.finding, example.mood))
+    posts: Counter[str] = Counter(example.mood for example in examples)
+    suits = {
+        phrase: _suits(phrase, counts, posts)
+        for phrase, counts in sorted(uses.items())
+        if sum(counts[mood] for mood in posts) >= MIN_POSTS
+    }
+    closings = {
+        manner: sorted(each for each in sentences if set(phrases(each)) <= set(suits))
+        for manner, sentences in sorted(kind_words.items())
+    }
+    book = {"phrases": suits, "closings": closings}
+    PHRASEBOOK.write_text(json.dumps(book, indent=1) + "\n", "utf-8")
+
+
+def _suits(phrase: str, counts: Counter[str], posts: Counter[str]) -> str:
+    rates = {mood: counts[mood] / posts[mood] for mood in get_args(Mood)}
+    moods = [mood for mood, rate in rates.items() if rate >= USUAL * max(rates.values())]
+    findings = [finding for finding in get_args(Finding) if counts[finding] or CHECKER in phrase]
+    if {"plain", "anger"} <= set(moods) or has_placeholder(phrase):
+        moods = list(rates)
+    return " ".join([*findings, *moods])
