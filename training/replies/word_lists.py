@@ -47,9 +47,11 @@ def write_phrasebook(examples: list[Correction]) -> None:
             kind_words[f"{manner.voice} {manner.tone}"] |= closing
         for phrase in said - LEFT_OUT:
             uses[phrase].update((grounds.finding, example.mood))
+    # A request not to pass a post on suits it whatever its mood.
+    requests = _said_in(kind_words, "firm") - _said_in(kind_words, "plain", "warm", "casual")
     posts: Counter[str] = Counter(example.mood for example in examples)
     suits = {
-        phrase: _suits(phrase, counts, posts)
+        phrase: _suits(phrase, counts, posts, phrase in requests)
         for phrase, counts in sorted(uses.items())
         if sum(counts[mood] for mood in posts) >= MIN_POSTS
     }
@@ -61,10 +63,15 @@ def write_phrasebook(examples: list[Correction]) -> None:
     PHRASEBOOK.write_text(json.dumps(book, indent=1) + "\n", "utf-8")
 
 
-def _suits(phrase: str, counts: Counter[str], posts: Counter[str]) -> str:
+def _said_in(kind_words: dict[str, set[str]], *tones: str) -> set[str]:
+    said = (each for manner in kind_words if manner.endswith(tones) for each in kind_words[manner])
+    return {phrase for sentence in said for phrase in phrases(sentence)}
+
+
+def _suits(phrase: str, counts: Counter[str], posts: Counter[str], any_mood: bool) -> str:
     rates = {mood: counts[mood] / posts[mood] for mood in get_args(Mood)}
     moods = [mood for mood, rate in rates.items() if rate >= USUAL * max(rates.values())]
     findings = [finding for finding in get_args(Finding) if counts[finding] or CHECKER in phrase]
-    if {"plain", "anger"} <= set(moods) or has_placeholder(phrase):
+    if any_mood or {"plain", "anger"} <= set(moods) or has_placeholder(phrase):
         moods = list(rates)
     return " ".join([*findings, *moods])
