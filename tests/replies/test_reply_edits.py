@@ -59,9 +59,9 @@ def test_a_good_reply_needs_only_its_link(services):
 
 
 def test_an_invented_figure_gives_way_to_the_reason(services):
-    review = services.replies.critique(ASKED, "That's not true. Onions made 93% of people worse.")
+    review = services.replies.critique(ASKED, "That's false. Onions made 93% of people worse.")
     assert review.scores["faithfulness"] == 0
-    assert review.mended.text.startswith(f"That's not true. {ONIONS.sources[0].reason}")
+    assert review.mended.text.startswith(f"That's false. {ONIONS.sources[0].reason}")
 
 
 def test_a_rebuttal_of_a_true_or_unchecked_post_is_advised_against(services):

@@ -77,6 +77,8 @@ class Critic:
         mentionable = [text for grounds in wrong for text in (grounds.post, grounds.claim)]
         given = [*evidence, *mentionable]
         topic = words.vocabulary(given) - words.FUNCTION_WORDS
+        if wrong[0].finding != "true":  # "That's false" needs no more backing.
+            topic -= words.vocabulary([wrong[0].rating])
         unnamed = sentence.replace(wrong[0].checker or CHECKER, CHECKER)
         facts = [self._faithfulness.facts_in(each, given, True) for each in words.clauses(unnamed)]
         # The user's own news, such as a visit on Sunday, is theirs to give.
