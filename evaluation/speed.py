@@ -58,7 +58,8 @@ def main() -> None:
     print(f"Peak memory on text: {peak:.1f} GB")
 
     # Only a false post gets the whole answer, with a draft.
-    false_posts = [case for case in labelled_posts(options.cases) if case.accept == {"false"}]
+    cases = labelled_posts(options.cases / "verdicts.jsonl")
+    false_posts = [case for case in cases if case.accept == {"false"}]
     cases = random.Random(0).sample(false_posts, options.posts)
     print(RATES_HEADER)
     print_rates("false posts", cases, {"Postcheck": postcheck})

@@ -42,4 +42,7 @@ def baselines(services: Services) -> dict[str, Method]:
         relation = UNTUNED_LABELS[network.run([(post, check.claim)]).argmax()]
         return "unverified" if relation == "related" else verdict_for(check.normalised, relation)
 
-    return {"nearest rating": copy_rating, "untuned NLI": untuned_judge}
+    return {
+        "nearest rating": lambda posts: [copy_rating(post) for post in posts],
+        "untuned NLI": lambda posts: [untuned_judge(post) for post in posts],
+    }

@@ -6,11 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from retrieval.library import Library
-from tools.verdict.ruling import verdict_for
 from training.datasets import dataset
-from training.examples import is_held_out, read_jsonl
-from training.judge.pairs import HERE
+from training.examples import read_jsonl
 from training.judge.public_posts import RAW, read_rows
 
 HEADLINES = (
@@ -21,10 +18,11 @@ COVID_POSTS = (
     f"{RAW}/diptamath/covid_fake_news/030deba36d118c124709fd72d7d5f14c7bc69053"
     "/data/Constraint_Val.csv"
 )
+DEVELOPMENT = Path(__file__).with_name("verdict-posts.jsonl")
 ACCUSING = frozenset({"false", "misleading"})
 INNOCENT = frozenset({"unverified", "supported", "no_claim"})
 
-Method = Callable[[str], str]  # From a post to its verdict.
+Method = Callable[[Sequence[str]], list[str]]  # From posts to their verdicts.
 
 
 @dataclass(frozen=True)
@@ -60,23 +58,8 @@ def rates(cases: Sequence[Case], verdicts: Sequence[str]) -> Rates:
     )
 
 
-def labelled_posts(cases: Path) -> list[Case]:
-    rows = read_jsonl(cases / "verdicts.jsonl")
-    return [Case(row["text"], frozenset(row["accept"])) for row in rows]
-
-
-def held_out_posts(library: Library) -> list[Case]:
-    """Our own posts about claims that the judge was not trained on. Thresholds are set on these."""
-    cases = []
-    for row in read_jsonl(HERE / "posts.jsonl"):
-        if is_held_out(row["check"]) and (check := library.get(row["check"])):
-            accept = INNOCENT
-            if row["label"] != "different":
-                accept = frozenset({verdict_for(check.normalised, row["label"])})
-            if row["label"] == "denies" and accept == {"supported"}:
-                accept |= {"unverified"}
-            cases.append(Case(row["text"], accept))
-    return cases
+def labelled_posts(file: Path) -> list[Case]:
+    return [Case(row["text"], frozenset(row["accept"])) for row in read_jsonl(file)]
 
 
 def ordinary_headlines() -> list[Case]:

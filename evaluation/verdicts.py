@@ -4,45 +4,46 @@ import argparse
 import random
 import statistics
 import time
+import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from assistant.batch.runner import BATCH
 from assistant.settings import Settings
 from assistant.wiring import Services
 from evaluation import verdict_cases
 from evaluation.verdict_baselines import baselines
 from evaluation.verdict_cases import Case, Method, rates
 from retrieval.library import Library
-from retrieval.tidy import new_check
 from tools.verdict.assessor import Assessor
 from training.examples import read_jsonl
 from training.judge.public_posts import checkthat
 
-SETS = ("posts", "held-out", "headlines", "covid", "checkthat")
-RATES_HEADER = "| Set | Method | Right | Caught | Accused | Median | Posts a second |"
+SETS = ("posts", "development", "headlines", "covid", "time", "checkthat")
+RATES_HEADER = "| Set | Method | Right | Caught | Accused | Posts a second |"
 
 
 def print_rates(name: str, cases: list[Case], methods: dict[str, Method]) -> None:
-    for method, verdict_of in methods.items():
-        verdicts, seconds = [], []
-        for case in cases:
-            started = time.perf_counter()
-            verdicts.append(verdict_of(case.text))
-            seconds.append(time.perf_counter() - started)
-        found = rates(cases, verdicts)
-        print(
-            f"| {name} | {method} | {found.right} | {found.caught} | {found.accused} "
-            f"| {statistics.median(seconds):.2f} s | {len(cases) / sum(seconds):.1f} |",
-            flush=True,
-        )
+    posts = [case.text for case in cases]
+    for method, verdicts_of in methods.items():
+        started = time.perf_counter()
+        batches = (posts[start : start + BATCH] for start in range(0, len(posts), BATCH))
+        found = rates(cases, [verdict for batch in batches for verdict in verdicts_of(batch)])
+        speed = len(cases) / (time.perf_counter() - started)
+        print(f"| {name} | {method} | {found.right} | {found.caught} | {found.accused} ", end="")
+        print(f"| {speed:.1f} |", flush=True)
+
+
+def print_single_time(method: Method, cases: list[Case]) -> None:
+    seconds = [timeit.timeit(partial(method, [case.text]), number=1) for case in cases]
+    median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=10)[-1]
+    print(f"One warm verdict: median {median:.2f} s, 90th percentile {slow:.2f} s")
 
 
 def checkthat_library(services: Services, cases: Path) -> Library:
     library = Library(services.settings.cache / "checkthat", services.library_embedder)
-    library.add(
-        new_check(row["claim"], url=row["url"], publisher="Snopes", rating="", title=row["title"])
-        for row in read_jsonl(cases / "checkthat-pool.jsonl")
-    )
+    library.import_file(cases / "checkthat-pool.jsonl")
     return library
 
 
@@ -51,20 +52,21 @@ def average_precision(ranking: list[str], gold: set[str]) -> float:
     return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(gold)
 
 
-def print_ranking(services: Services, cases: Path) -> None:
+def print_ranking(services: Services, cases: Path, split: str) -> None:
     library = checkthat_library(services, cases)
     assessor = Assessor(library, services.embedder, services.judge)
     urls = {row["id"]: row["url"] for row in read_jsonl(cases / "checkthat-pool.jsonl")}
-    rankers: dict[str, Callable[[str], list[str]]] = {
-        "hybrid search alone": lambda post: [h.check.url for h in library.search([post], 5)[0]],
-        "Postcheck": lambda post: assessor.assess([post])[0].searched,
+    tweets, gold = zip(*checkthat(split), strict=True)
+    rankings = {
+        "hybrid search alone": [[h.check.url for h in hits] for hits in library.search(tweets, 5)],
+        "Postcheck": [found.searched for found in assessor.assess(tweets)],
     }
-    for name, rank in rankers.items():
+    for name, ranked in rankings.items():
         score = statistics.mean(
-            average_precision(rank(tweet), {urls[id] for id in gold})
-            for tweet, gold in checkthat("Dev-Test")
+            average_precision(ranking, {urls[id] for id in ids})
+            for ranking, ids in zip(ranked, gold, strict=True)
         )
-        print(f"CheckThat! 2021 test, MAP@5, {name}: {score:.3f}", flush=True)
+        print(f"CheckThat! {split}, MAP@5, {name}: {score:.3f}", flush=True)
 
 
 def main() -> None:
@@ -72,15 +74,17 @@ def main() -> None:
     parser.add_argument("cases", type=Path, help="holds verdicts.jsonl and checkthat-pool.jsonl")
     parser.add_argument("--only", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--sample", type=int, help="posts of each set, at most")
+    parser.add_argument("--split", choices=("Dev", "Dev-Test"), default="Dev-Test")
+    parser.add_argument("--no-baselines", action="store_true")
     options = parser.parse_args()
     services = Services(Settings())
     services.library.fill()
-    methods = baselines(services)
-    methods["Postcheck"] = lambda post: services.verdicts.assess([post])[0].verdict
-    methods["Postcheck"]("Vaccines cause autism.")  # Loads the models before the clock starts.
+    methods = {} if options.no_baselines else baselines(services)
+    methods["Postcheck"] = lambda posts: [each.verdict for each in services.verdicts.assess(posts)]
+    methods["Postcheck"](["Vaccines cause autism."])  # Loads the models before the clock starts.
     sets: dict[str, Callable[[], list[Case]]] = {
-        "posts": lambda: verdict_cases.labelled_posts(options.cases),
-        "held-out": lambda: verdict_cases.held_out_posts(services.library),
+        "posts": lambda: verdict_cases.labelled_posts(options.cases / "verdicts.jsonl"),
+        "development": lambda: verdict_cases.labelled_posts(verdict_cases.DEVELOPMENT),
         "headlines": verdict_cases.ordinary_headlines,
         "covid": verdict_cases.covid_posts,
     }
@@ -90,8 +94,10 @@ def main() -> None:
             cases = load()
             random.Random(0).shuffle(cases)
             print_rates(name, cases[: options.sample], methods)
+    if "time" in options.only:
+        print_single_time(methods["Postcheck"], sets["posts"]()[: options.sample])
     if "checkthat" in options.only:
-        print_ranking(services, options.cases)
+        print_ranking(services, options.cases, options.split)
 
 
 if __name__ == "__main__":

@@ -54,3 +54,6 @@ def prepare_for_int8(deberta: Any) -> None:
         layer.output.dense = _ScaledByToken(layer.output.dense)
     last_attention = deberta.encoder.layer[-1].attention.output
     last_attention.register_forward_hook(lambda module, inputs, output: output[:, :1])
+    # The 128,000 word vectors would otherwise take most of the memory.
+    words = deberta.embeddings.word_embeddings.half()
+    words.register_forward_hook(lambda module, inputs, output: output.float())

@@ -66,6 +66,7 @@ def test_negation_never_leaves_a_verdict_as_it_is(assess, post):
     "post",
     [
         f'This one is going round again: "{SPIDERS}" It is a hoax, please stop sharing it.',
+        "Oh sure, we all swallow eight spiders a year in our sleep. And I'm the King of Spain.",
         "Most house spiders live for about a year.",
         "We walked along the Great Wall of China by moonlight.",
         "Scam alert: the $75 Costco anniversary coupon on Facebook is fake, don't click it.",
@@ -124,6 +125,33 @@ def test_an_old_check_says_how_old_it_is(assess):
     assert (
         "7 years old" in assess(TRAM, extra_checks=[tram_check("False", date=date)]).claims[0].note
     )
+
+
+def test_an_old_check_of_a_settled_claim_gets_no_such_note(assess):
+    (claim,) = assess(SPIDERS).claims
+    assert (claim.matches[0].date.year < 2020, claim.note) == (True, None)
+
+
+def test_denying_a_claim_does_not_deny_each_story_built_on_it(assess):
+    story = "McDonald's ice cream contains xylitol, a sugar alcohol that is toxic to dogs."
+    checks = [new_check(story, "https://one.example/ice", "One", "False")]
+    assert assess("Xylitol is totally harmless to dogs.", extra_checks=checks).verdict == "false"
+
+
+@pytest.mark.parametrize(
+    ("post", "verdicts"),
+    [
+        ("Norwick Foods is giving everyone who shares this a free $90 voucher!", {"false"}),
+        (
+            "Scam warning: Norwick Foods is giving everyone who shares a post a free $90 voucher.",
+            {"supported", "unverified"},
+        ),
+    ],
+)
+def test_a_scam_accuses_its_lure_and_never_a_warning(assess, post, verdicts):
+    lure = "Norwick Foods is giving a free $90 voucher to everyone who shares a post."
+    checks = [new_check(lure, "https://one.example/voucher", "One", "Scam")]
+    assert assess(post, extra_checks=checks).verdict in verdicts
 
 
 def test_a_dropped_source_is_not_cited_again(assess):

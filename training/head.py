@@ -13,6 +13,10 @@ from models.text_network import Floats
 
 def save_head(file: Path, layers: Sequence[tuple[Floats, Floats]], labels: Sequence[str]) -> None:
     """Each layer is a weight of shape (inputs, outputs) and a bias."""
+    weight, bias = layers[-1]
+    if (len(bias), len(labels)) == (1, 2):
+        # scikit-learn gives two classes one logit; a zero beside it makes softmax equal sigmoid.
+        layers = [*layers[:-1], (np.pad(weight, ((0, 0), (1, 0))), np.pad(bias, (1, 0)))]
     tensors = {
         f"{depth}.{part}": np.ascontiguousarray(tensor, np.float32)
         for depth, layer in enumerate(layers)
@@ -31,8 +35,4 @@ def fit_classifier(
     network = MLPClassifier(hidden, alpha=decay, learning_rate_init=3e-3, tol=1e-3, random_state=0)
     network.fit(features, labels)
     layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-    if len(network.classes_) == 2:
-        # scikit-learn gives two classes one logit; a zero beside it makes softmax equal sigmoid.
-        weight, bias = layers[-1]
-        layers[-1] = (np.pad(weight, ((0, 0), (1, 0))), np.pad(bias, (1, 0)))
     save_head(file, layers, network.classes_.tolist())

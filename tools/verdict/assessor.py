@@ -7,8 +7,9 @@ from functools import partial
 from models.embedder import Embedder
 from models.errors import PostcheckError
 from retrieval.library import Library
-from retrieval.record import FactCheck
+from retrieval.record import FactCheck, Rating
 from tools.verdict import sentences
+from tools.verdict.age import AgeNotes
 from tools.verdict.dates import date_in
 from tools.verdict.finder import ClaimFinder, Outline
 from tools.verdict.harm import WARNINGS, HarmDetector, Risk
@@ -49,6 +50,7 @@ class Assessor:
         self._embedder = embedder
         self._finder = ClaimFinder(embedder)
         self._harm = HarmDetector(embedder)
+        self._age_notes = AgeNotes(embedder)
         self._matcher = Matcher(library, embedder, judge)
 
     def assess(
@@ -86,9 +88,27 @@ class Assessor:
             notice = ASK_ABOUT_LINK if has_link else ASK_FOR_MORE
             return _warned(Assessment(verdict="no_claim", notice=notice), risk)
         candidates = self._matcher.candidates(outline, date_in(post), owner, excluded_urls, extra)
-        claims = self._claims(outline, candidates, risk)
+        if risk.warns_of_scam:
+            candidates = self._without_lures(candidates)
+        claims = [self._age_notes.added_to(c) for c in self._claims(outline, candidates, risk)]
         searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
         return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
+
+    def _without_lures(self, candidates: list[Candidate]) -> list[Candidate]:
+        """A post that seems both to offer a scam and to warn of it is not matched to the scam."""
+        torn = {
+            each.place
+            for each in candidates
+            if each.relation == "asserts"
+            and each.hit.check.normalised is Rating.SCAM
+            and not self._harm.risk(sentences.split(each.hit.check.claim)).warns_of_scam
+        }
+        return [
+            Candidate(each.hit, each.place)
+            if each.place in torn and each.relation == "asserts"
+            else each
+            for each in candidates
+        ]
 
     def _claims(self, outline: Outline, candidates: list[Candidate], risk: Risk) -> list[Claim]:
         matched = [(group[0].place, group) for group in self._by_claim(candidates, risk)]

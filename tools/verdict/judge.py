@@ -14,6 +14,7 @@ from tools.verdict.sentences import plain
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER = WEIGHTS / "judge.safetensors"
 LABELS = ("asserts", "different", "denies")  # The backbone's entailment, neutral, contradiction.
+TEMPERATURE = 1.18  # From `python -m training.judge.calibrate`.
 
 
 @dataclass(frozen=True)
@@ -52,4 +53,5 @@ class Judge:
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """Each pair is a passage and a `statement`."""
-        return [Judgement(*row) for row in softmax(self._network.run(pairs)).tolist()]
+        probabilities = softmax(self._network.run(pairs) / TEMPERATURE)
+        return [Judgement(*row) for row in probabilities.tolist()]

@@ -13,9 +13,9 @@ from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
 from tools.verdict.sentences import joined, plain
 
-MATCH_BAR = 0.7
-DENIAL_BAR = 0.9  # A wrong denial calls a hoax supported, or accuses a true post.
-SECOND_LOOK_BAR = 0.9
+MATCH_BAR = 0.65
+DENIAL_BAR = 0.8  # A wrong denial calls a hoax supported, or accuses a true post.
+SECOND_LOOK_BAR = 0.75
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
 SECOND_LOOK_SIMILARITY = 0.65
@@ -23,6 +23,7 @@ FOUND_PER_QUERY = 30
 JUDGED_PER_QUERY = 4
 SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the judge's time.
 MAX_JUDGED = 60
+RAMBLING_WORDS = 18  # A sentence this long may hold a claim, however personal it sounds.
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,10 @@ class Matcher:
 def queries(outline: Outline) -> dict[str, int | None]:
     """A short post is searched whole first; then each sentence that may hold a claim, by place."""
     asked: dict[str, int | None] = {joined(outline.sentences): None} if outline.is_short else {}
-    for place in outline.claims(at_least=0.15):
-        if outline.sentences[place].words >= 3:
-            asked[joined([outline.sentences[place]])] = place
+    claims = outline.claims(at_least=0.15)
+    for place, sentence in enumerate(outline.sentences):
+        if sentence.words >= (3 if place in claims else RAMBLING_WORDS):
+            asked[joined([sentence])] = place
     return asked or {outline.passage(outline.main_place): None}
 
 

@@ -1,7 +1,5 @@
 """Turns the published ratings of one claim, and the post's stance on it, into a verdict."""
 
-import datetime
-
 from retrieval.record import FactCheck, Rating
 from tools.verdict.matching import Candidate
 from tools.verdict.record import Claim, Relation, Source, Verdict
@@ -22,9 +20,9 @@ WHEN_DENIED: dict[Rating, Verdict] = {
 }
 MOST_SERIOUS_FIRST: tuple[Verdict, ...] = ("false", "misleading", "unverified", "supported")
 MAX_MATCHES = 4
+DENIAL_SPREAD = 0.1
 MAX_LOOK_ALIKES = 3
 LOOK_ALIKE_SIMILARITY = 0.5
-OLD_AFTER_YEARS = 3
 
 
 def verdict_for(rating: Rating, relation: Relation) -> Verdict:
@@ -49,6 +47,11 @@ def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
     matches = [candidate for candidate in candidates if candidate.relation != "related"]
     if not matches:
         return _unmatched(text, candidates)
+    # To deny a claim is to deny every story that rests on it, which says nothing of the post.
+    floor = matches[0].hit.score - DENIAL_SPREAD
+    matches = [
+        match for match in matches if match.relation == "asserts" or match.hit.score >= floor
+    ]
     says = [match_verdict(match, warns_of_scam) for match in matches]
     decided = [verdict for verdict in says if verdict != "unverified"]
     disagree = "false" in decided and "supported" in decided
@@ -63,7 +66,7 @@ def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
         verdict=verdict,
         confidence=round(cited[0].confidence, 3),
         sources=[_source(match.hit.check, match.relation) for match in shown],
-        note=_disagreement(shown) if len(set(decided)) > 1 else _age(shown),
+        note=_disagreement(shown) if len(set(decided)) > 1 else None,
     )
 
 
@@ -89,11 +92,3 @@ def _disagreement(matches: list[Candidate]) -> str:
         if check.rating
     )
     return f"The checks disagree: {'; '.join(ratings)}. Compare what each one checked."
-
-
-def _age(matches: list[Candidate]) -> str | None:
-    dates = [match.hit.check.date for match in matches if match.hit.check.date]
-    years = (datetime.date.today() - max(dates)).days // 365 if dates else 0
-    if years < OLD_AFTER_YEARS:
-        return None
-    return f"The newest dated check is {years} years old, so it cannot cover anything since."

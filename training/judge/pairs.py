@@ -1,7 +1,8 @@
 """The judge's examples: a passage, a fact-checked claim, and how the first stands to the second.
 
 `posts.jsonl` holds model-written posts, each about one library record. `found.jsonl` holds model
-labels for what the library's search returns for those posts and for real ones.
+labels for what the library's search returns for those posts and for real ones. `hard.jsonl`
+holds model-written posts of the kinds that a judge trained on those two gets wrong.
 """
 
 import random
@@ -26,9 +27,9 @@ class Pair:
     held_out: bool
 
 
-def load_pairs(library: Library) -> list[Pair]:
+def first_pairs(library: Library) -> list[Pair]:
     """Split by claim: no held-out record is trained on, nor any post written about one."""
-    claims = {check.id: statement(check) for check in library.checks()}
+    claims = _statements(library)
     written = read_jsonl(HERE / "posts.jsonl")
     texts = {digest(post): post for posts in public_posts().values() for post in posts}
     texts |= {digest(row["text"]): row["text"] for row in written}
@@ -45,6 +46,28 @@ def load_pairs(library: Library) -> list[Pair]:
         for row in rows + read_jsonl(HERE / "found.jsonl")
         if row["check"] in claims
     ]
+
+
+def hard_pairs(library: Library) -> list[Pair]:
+    """A post here may be labelled against several look-alike claims."""
+    claims = _statements(library)
+    rows = [row for row in read_jsonl(HERE / "hard.jsonl") if row["check"] in claims]
+    held = {
+        row["text"] for row in rows if is_held_out(row["check"]) and row["label"] != "different"
+    }
+    return [
+        Pair(
+            joined(split(row["text"])),
+            claims[row["check"]],
+            row["label"],
+            is_held_out(row["check"]) or row["text"] in held,
+        )
+        for row in rows
+    ]
+
+
+def _statements(library: Library) -> dict[str, str]:
+    return {check.id: statement(check) for check in library.checks()}
 
 
 def with_context(pairs: list[Pair], chance: random.Random) -> list[Pair]:

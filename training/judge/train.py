@@ -1,7 +1,10 @@
 """Trains the judge's LoRA adapter on a filled library: python -m training.judge.train"""
 
 import random
+import shutil
+import statistics
 import time
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,13 +16,15 @@ from assistant.wiring import Services
 from models.adapters import save_adapter
 from models.classifier import load_classifier
 from models.text_network import PAIR_TOKENS
+from retrieval.library import Library
 from tools.verdict.judge import ADAPTER, BACKBONE, LABELS
-from training.judge.pairs import Pair, load_pairs, with_context
+from training.judge.pairs import Pair, first_pairs, hard_pairs, with_context
 
 BATCH = 16
-LEARNING_RATE = 5e-4
+LEARNING_RATES = (5e-4, 3e-4)  # Of the two rounds.
+REHEARSED = 700  # First-round pairs that the second repeats.
 TUNED_LAYERS = list(range(4, 12))  # Leaving the lowest alone saves a sixth of each step.
-CHECKPOINT_STEPS = 50
+CHECKPOINT_STEPS = 20
 
 
 def batches(pairs: list[Pair], chance: random.Random) -> list[list[Pair]]:
@@ -42,19 +47,20 @@ def adapted_backbone() -> Any:
     return model.eval()  # One pass over the data cannot overfit, and dropout is slow on a CPU.
 
 
-def main() -> None:
-    services = Services(Settings())
-    services.library.fill()
+def rounds(library: Library) -> list[list[list[Pair]]]:
+    """The batches of each round: the broad examples, then the hard ones."""
     chance = random.Random(0)
-    torch.manual_seed(0)
-    pairs = [pair for pair in load_pairs(services.library) if not pair.held_out]
-    steps = batches(with_context(pairs, chance), chance)
-    tokenizer, model = AutoTokenizer.from_pretrained(BACKBONE), adapted_backbone()
+    first = [pair for pair in first_pairs(library) if not pair.held_out]
+    broad = batches(with_context(first, chance), chance)
+    hard = [pair for pair in hard_pairs(library) if not pair.held_out]
+    return [broad, batches(hard + with_context(chance.sample(first, REHEARSED), chance), chance)]
+
+
+def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: Path) -> None:
+    tokenizer = AutoTokenizer.from_pretrained(BACKBONE)
     trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
-    optimizer = torch.optim.AdamW(trained.values(), LEARNING_RATE)
+    optimizer = torch.optim.AdamW(trained.values(), learning_rate)
     schedule = get_linear_schedule_with_warmup(optimizer, 20, len(steps))
-    checkpoint = services.settings.cache / "training" / "judge.pt"
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["weights"], strict=False)
@@ -78,14 +84,25 @@ def main() -> None:
         schedule.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if step % CHECKPOINT_STEPS == 0:
+        if step % CHECKPOINT_STEPS == 0 or step == len(steps):
             state = {"optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
             torch.save({"weights": trained, **state}, checkpoint)
-            recent = sum(losses[-CHECKPOINT_STEPS:]) / CHECKPOINT_STEPS
+            recent = statistics.mean(losses[-CHECKPOINT_STEPS:])
             elapsed = time.monotonic() - started
             print(f"step {step}/{len(steps)} loss {recent:.3f} {elapsed:.0f} s", flush=True)
+
+
+def main() -> None:
+    services = Services(Settings())
+    services.library.fill()
+    torch.manual_seed(0)
+    model = adapted_backbone()
+    folder = services.settings.cache / "training" / "judge"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, steps in enumerate(rounds(services.library)):
+        fit(model, steps, LEARNING_RATES[number], folder / f"round-{number}.pt")
     save_adapter(model, ADAPTER)
-    checkpoint.unlink()
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

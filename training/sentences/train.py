@@ -1,4 +1,4 @@
-"""Trains the sentence-kind and harm heads: python -m training.sentences.train"""
+"""Trains the heads that read one text: python -m training.sentences.train"""
 
 import random
 from collections.abc import Sequence
@@ -46,6 +46,7 @@ def small_talk(chance: random.Random) -> list[str]:
 if __name__ == "__main__":
     minilm = Embedder(Settings().cache)
     train(minilm, "sentence-kinds")
+    train(minilm, "claim-change")
     # Real health news, so that the subject alone does not raise a warning.
     health_news = random.Random(0).sample(sorted(set(public_posts()["coaid"])), 400)
     harmless = health_news + small_talk(random.Random(0))
