@@ -1,7 +1,9 @@
-"""Blind judging of writer intents on 100 model-written posts that no model was trained on.
+"""Blind judging of frames on 100 model-written posts that played no part in training or tuning.
 
-python -m evaluation.frame_judging sheet          each post with two intents, their writers hidden
-python -m evaluation.frame_judging tally LABELS   lines such as "7 fit copy": fit, unfit or copy
+python -m evaluation.frame_judging sheet          each post with two frames, their writers hidden
+python -m evaluation.frame_judging tally LABELS   counts the judge's labels
+
+The judge's instructions, with the form of its labels, are in frame-judging.txt.
 """
 
 import argparse
@@ -13,6 +15,8 @@ from pathlib import Path
 
 from assistant.settings import Settings
 from assistant.wiring import Services
+from tools.frames.implications import CONTROLS
+from training.examples import read_jsonl
 from training.frames import corpus
 from training.frames.corpus import Example
 
@@ -31,29 +35,30 @@ def nearest_examples(
 
 def print_sheet(services: Services, key: Path) -> None:
     posts = new_posts()
-    examples = [each for each in [*corpus.mrf_training(), *corpus.written()] if each.writer_intent]
-    found = zip(
-        services.reactions.predict(posts), nearest_examples(services, posts, examples), strict=True
-    )
+    neighbours = nearest_examples(services, posts, [*corpus.takeaways(), *corpus.hard_cases()])
     writers = []
-    for number, (frames, neighbour) in enumerate(found):
-        intents = {
-            "Postcheck": "".join(frames.writer_intent[:1]) if frames else "",
-            "nearest": neighbour.writer_intent[0],
+    for number, frames in enumerate(services.reactions.predict(posts)):
+        systems = {"Postcheck": frames, "nearest": neighbours[number]}
+        writers.append(random.sample(list(systems), 2))
+        row = {
+            dimension: ["".join(getattr(systems[each], dimension, [])[:1]) for each in writers[-1]]
+            for dimension in CONTROLS
         }
-        writers.append(random.sample(list(intents), 2))
-        print(number, posts[number], *(intents[writer] for writer in writers[-1]), sep=" | ")
+        marks = [each.model_dump() for each in frames.techniques] if frames else []
+        print(json.dumps({"number": number, "post": posts[number], **row, "techniques": marks}))
     key.write_text(json.dumps(writers), "utf-8")
 
 
 def print_tally(labels: Path, key: Path) -> None:
     writers = json.loads(key.read_text("utf-8"))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for number, *marks in map(str.split, labels.read_text("utf-8").splitlines()):
-        for writer, mark in zip(writers[int(number)], marks, strict=True):
-            counts[writer][mark] += 1
-    for writer, count in counts.items():
-        print(f"{writer}, of {count.total()}: {dict(count)}")
+    for row in read_jsonl(labels):
+        for dimension in CONTROLS:
+            for writer, mark in zip(writers[row["number"]], row[dimension], strict=True):
+                counts[f"{dimension}, {writer}"][mark] += 1
+        counts["techniques"].update([*row["techniques"], *["missed"] * row["missed"]])
+    for title, count in sorted(counts.items()):
+        print(f"{title}: {dict(count)}")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from sklearn.metrics import f1_score
 from assistant.settings import Settings
 from assistant.wiring import Services
 from evaluation.frame_judging import nearest_examples, new_posts
+from models.word_encoder import WordEncoder
 from tools.frames.estimates import Estimator
 from tools.frames.implications import CONTROLS
 from tools.frames.passage import passages
@@ -69,7 +70,7 @@ def pretest() -> list[Example]:
 
 
 def report_labels(services: Services) -> None:
-    estimator = Estimator(services.settings.cache)
+    estimator = Estimator(WordEncoder(services.settings.cache))
     training, test = corpus.mrf_training(), corpus.mrf_test()
     usual = {t: majority(training[p].gold for p in places) for t, places in by_topic(training)}
     believed = majority(example.perceived for example in training)

@@ -1,31 +1,36 @@
-import numpy as np
+from dataclasses import asdict
+
 import pytest
 
 from models.seq2seq import Generated
 from tools.frames import techniques
 from tools.frames.implications import Gist, Implications
 from tools.frames.passage import PASSAGE_WORDS, passages
+from tools.frames.precedents import Precedents
+from tools.frames.support import Entailment
 
 POST = "Mayor Lopez has banned dogs from all 12 parks"
 
 
 class Scripted:
-    def __init__(self, *intents):
-        self.intents = list(intents)
+    def __init__(self, intents, reactions):
+        self.outputs = {"implies": intents, "feel": [said(each) for each in reactions]}
 
-    def search(self, sources, prefixes, **options):
-        return [self.intents, [said("angry")], [said("complain")]]
-
-
-def said(text, finished=True):
-    return Generated(text, -1.0, finished)
+    def search(self, sources, prefixes, *options):
+        return [self.outputs[prefix] for prefix in prefixes]
 
 
-@pytest.fixture
+def said(text, finished=True, log_probability=-0.2):
+    return Generated(text, log_probability, finished)
+
+
+@pytest.fixture(scope="module")
 def inferred(services):
-    def infer(*intents, post=POST, rebuts=False):
-        implications = Implications(Scripted(*intents), services.embedder, services.judge)
-        return implications.infer([Gist(passages(post)[0], rebuts)], ["politics"])[0]
+    precedents, entailment = Precedents(services.embedder), Entailment(services.settings.cache)
+
+    def infer(*intents, post=POST, rebuts=False, reactions=("angry may complain",)):
+        implications = Implications(Scripted(intents, reactions), precedents, entailment)
+        return asdict(implications.infer([Gist(passages(post)[0], rebuts)], ["politics"])[0])
 
     return infer
 
@@ -55,13 +60,29 @@ def test_an_implication_is_preferred_to_a_copy(inferred):
 
 
 def test_an_intent_that_the_post_denies_is_dropped(inferred):
-    found = inferred(said("vaccines cause autism"), post="Vaccines do not cause autism")
-    assert found["writer_intent"] == []
+    assert inferred(said("pets are welcome in parks"))["writer_intent"] == []
 
 
-def test_a_rebuttal_gets_no_guess_at_its_intent(inferred):
-    assert inferred(said("officials dislike pets"))["writer_intent"]
-    assert not inferred(said("officials dislike pets"), rebuts=True)["writer_intent"]
+def test_a_guess_needs_confidence_and_a_rebuttal_gets_none(inferred):
+    guess = "the mayor is unpopular"
+    assert inferred(said(guess))["writer_intent"] == [guess]
+    assert not inferred(said(guess, log_probability=-1))["writer_intent"]
+    assert not inferred(said(guess), rebuts=True)["writer_intent"]
+
+
+def test_t5_never_characterises_a_group(inferred):
+    post = "Synagogue attacked as Jewish families gathered for prayer"
+    swapped, safe = (
+        said("the synagogue is a danger to Jewish families"),
+        said("people were in danger"),
+    )
+    assert inferred(swapped, post=post)["writer_intent"] == []
+    assert inferred(swapped, safe, post=post)["writer_intent"] == [safe.text]
+
+
+def test_the_action_suits_the_feeling(inferred):
+    found = inferred(reactions=["sad", "sad may share the good news", "sad may follow the news"])
+    assert found["reader_perception"] + found["reader_action"] == ["feel sad", "follow the news"]
 
 
 def test_passages_cover_a_long_post_and_point_into_it():
@@ -76,13 +97,15 @@ def test_shouting_is_lowered_and_names_are_kept():
     assert passages("THE END IS NEAR")[0].spoken == "the end is near"
 
 
-def test_spans_stop_at_a_sentence_and_need_confidence():
-    post = "🚨 It KILLS kids! Share this. Maybe soon"
-    labels = ["fear", "none", "share_plea"]
-    fear, none, plea, unsure = [0.9, 0.1, 0], [0, 1, 0], [0, 0.05, 0.95], [0.4, 0.6, 0]
-    probabilities = np.array([none, fear, fear, plea, plea, none, unsure])
-    found = techniques.surest(post, techniques.spans(passages(post)[0], probabilities, labels))
+def test_only_sure_clauses_are_marked():
+    post = "🚨 It KILLS kids 🚨 Share this. Maybe they knew it all and never told anyone else"
+    likely = [{"fear": 0.9}, {"share_plea": 0.95}, {"conspiracy": 0.4}, {"none": 0.9}]
+    found = techniques.surest(post, techniques.spans(passages(post)[0], likely))
     assert [(each.name, each.words) for each in found] == [
-        ("appeal to fear", "KILLS kids"),
+        ("appeal to fear", "It KILLS kids"),
         ("plea to share", "Share this"),
     ]
+
+
+def test_a_run_without_punctuation_is_cut_into_quotable_clauses():
+    assert [len(clause) for clause in passages("word " * 50)[0].clauses] == [20, 20, 10]

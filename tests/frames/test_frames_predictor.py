@@ -89,14 +89,17 @@ def test_a_text_past_the_limit_is_refused(services):
         services.reactions.predict(["word " * 5000])
 
 
-def test_a_debunker_is_not_said_to_imply_the_hoax(services):
-    posts = [
-        "No, vaccines do not cause autism. That study was retracted years ago.",
-        "Lemon water does not cure cancer, please stop sharing this",
-        "The story about immigrants eating pets in Ohio is a hoax, police say",
-    ]
-    for frame in services.reactions.predict(posts):
-        assert all({"not", "no", "story"} & set(intent.split()) for intent in frame.writer_intent)
+def test_a_debunker_is_not_said_to_imply_the_hoax_or_to_use_its_tricks(services):
+    hoaxes = {
+        "The 2020 election was not stolen, sixty courts looked at it": "was rigged",
+        "People, the earth is not flat and NASA is not lying to you": "is lying",
+        "Lemon water does not cure cancer, please stop sharing this": "can ",
+    }
+    frames = services.reactions.predict(list(hoaxes))
+    for frame, hoax in zip(frames, hoaxes.values(), strict=True):
+        assert hoax not in "".join(frame.writer_intent)
+        assert frame.techniques == []
+    assert any(frame.writer_intent for frame in frames)
 
 
 def test_a_known_rumour_borrows_its_frame_and_its_correction_does_not(services):
@@ -106,5 +109,5 @@ def test_a_known_rumour_borrows_its_frame_and_its_correction_does_not(services):
             "Taping an X across your windows does not stop them shattering in a hurricane",
         ]
     )
-    assert rumour.reader_action == ["tape their windows"]
+    assert rumour.writer_intent == ["tape can protect a home from a hurricane"]
     assert correction.writer_intent != rumour.writer_intent

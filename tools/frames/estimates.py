@@ -1,4 +1,4 @@
-"""The categorical dimensions, the topic and the techniques, from heads on a frozen encoder."""
+"""The topic and the categorical dimensions, from heads on a frozen encoder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from models.cache import WEIGHTS
-from models.head import Head, softmax
+from models.head import Head
 from models.lazy import lazy
 from models.text_network import Floats
 from models.word_encoder import WordEncoder
-from tools.frames import techniques
-from tools.frames.passage import Passage, passage_features, pooled, word_features
+from tools.frames.passage import Passage, passage_features, pooled
 
 DIMENSIONS = ("spread", "perceived", "gold")
-# On the corpus's own topics, heads that learn from people's labels alone do better.
-DOMAINS = ("corpus", "general")
+# Each of the corpus's own topics has heads that learn from people's labels alone.
 CORPUS_TOPICS = ("covid", "climate")
+GENERAL = "general"
 
 
 @dataclass(frozen=True)
@@ -28,18 +27,19 @@ class Estimate:
     predicted_label: str
 
 
-def head_file(name: str) -> Path:
-    return WEIGHTS / f"frames-{name}.safetensors"
+def head_file(name: str, folder: Path = WEIGHTS) -> Path:
+    return folder / f"frames-{name}.safetensors"
 
 
 class Estimator:
-    def __init__(self, cache: Path) -> None:
-        self._encoder = WordEncoder(cache)
+    def __init__(self, encoder: WordEncoder, folder: Path = WEIGHTS) -> None:
+        self._encoder = encoder
+        self._folder = folder
 
     @lazy
     def _heads(self) -> dict[str, Head]:
-        names = [f"{dimension}-{domain}" for dimension in DIMENSIONS for domain in DOMAINS]
-        return {name: Head(head_file(name)) for name in ("topic", "techniques", *names)}
+        names = [f"{each}-{domain}" for each in DIMENSIONS for domain in (*CORPUS_TOPICS, GENERAL)]
+        return {name: Head(head_file(name, self._folder)) for name in ("topic", *names)}
 
     def estimate(self, texts: Sequence[Passage]) -> list[Estimate]:
         vectors = self._encoder.encode([text.plain_words for text in texts])
@@ -52,16 +52,8 @@ class Estimator:
             return head.labels[head.outputs(features).argmax()]
 
         topic = label("topic")
-        domain = "corpus" if topic in CORPUS_TOPICS else "general"
+        domain = topic if topic in CORPUS_TOPICS else GENERAL
         spread = self._heads[f"spread-{domain}"].outputs(features).clip(1, 5).item()
         return Estimate(
             topic, round(spread, 1), label(f"perceived-{domain}"), label(f"gold-{domain}")
         )
-
-    def spans(self, texts: Sequence[Passage]) -> list[list[techniques.Span]]:
-        head = self._heads["techniques"]
-        vectors = self._encoder.encode([text.plain_words for text in texts])
-        return [
-            techniques.spans(text, softmax(head.outputs(word_features(each))), head.labels)
-            for text, each in zip(texts, vectors, strict=True)
-        ]

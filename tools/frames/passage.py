@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -12,6 +13,9 @@ from models.text_network import Floats
 from tools.verdict.sentences import plain
 
 PASSAGE_WORDS = 60
+_JOINING = frozenset(["and", "but", "so", "or", "because", "while", "unless", "before"])
+_FEWEST_JOINED = 3
+_LONGEST_CLAUSE = 20
 _LONGEST_WORD = 40
 _LETTER_BUCKETS = 16_384
 
@@ -39,6 +43,18 @@ class Passage:
     @property
     def written_words(self) -> list[str]:
         return [self.post[word.start : word.end] for word in self.words]
+
+    @property
+    def clauses(self) -> list[range]:
+        """Runs of words, cut at punctuation, line breaks and the joints of long phrases."""
+        starts = [0]
+        for place, (before, word) in enumerate(pairwise(self.words), 1):
+            length = place - starts[-1]
+            room = min(length, len(self.words) - place - 1) >= _FEWEST_JOINED
+            stopped = before.plain[-1] in ".!?:;," or self.post[before.end : word.start].strip(" ")
+            if stopped or (word.plain in _JOINING and room) or length == _LONGEST_CLAUSE:
+                starts.append(place)
+        return [range(*ends) for ends in pairwise([*starts, len(self.words)])]
 
     @property
     def spoken(self) -> str:
@@ -76,15 +92,6 @@ def passage_features(texts: Sequence[Passage], means: Floats) -> Floats:
     shapes = np.array([_typography(text) for text in texts], np.float32)
     letters = np.array([_letter_runs(text) for text in texts])
     return with_ngrams(np.hstack([means, 0.3 * shapes, letters]), [text.plain for text in texts])
-
-
-def word_features(vectors: Floats) -> Floats:
-    """Each word, with the meaning of its neighbourhood and of its passage."""
-    meanings = vectors[:, vectors.shape[1] // 2 :]
-    places = np.arange(len(vectors))
-    near = (abs(places[:, None] - places) <= 2).astype(np.float32)
-    whole = np.broadcast_to(meanings.mean(axis=0), meanings.shape)
-    return np.hstack([vectors, near @ meanings / near.sum(axis=1, keepdims=True), whole])
 
 
 def _typography(text: Passage) -> list[float]:

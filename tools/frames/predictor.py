@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import islice
 from pathlib import Path
 
 from models.embedder import Embedder
 from models.seq2seq import Seq2Seq
-from tools.frames import techniques
-from tools.frames.estimates import Estimate, Estimator
+from models.word_encoder import WordEncoder
+from tools.frames.estimates import Estimator
 from tools.frames.implications import ADAPTER, Gist, Implications
 from tools.frames.passage import PASSAGE_WORDS, passages
 from tools.frames.precedents import Precedents
 from tools.frames.record import Frames
+from tools.frames.support import Entailment
+from tools.frames.techniques import Marker
 from tools.misinfocorrect.words import vocabulary
 from tools.verdict import sentences
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 from tools.verdict.finder import ClaimFinder
-from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 
 FEWEST_WORDS = 3
@@ -28,10 +28,13 @@ DEBUNKING = vocabulary(["hoax myth debunked false fake untrue"])
 
 
 class Predictor:
-    def __init__(self, cache: Path, embedder: Embedder, judge: Judge) -> None:
-        self._estimator = Estimator(cache)
-        self._implications = Implications(Seq2Seq(cache, ADAPTER), embedder, judge)
-        self._precedents = Precedents(embedder, judge)
+    def __init__(self, cache: Path, embedder: Embedder) -> None:
+        encoder = WordEncoder(cache)
+        self._estimator = Estimator(encoder)
+        self._marker = Marker(encoder)
+        self._implications = Implications(
+            Seq2Seq(cache, ADAPTER), Precedents(embedder), Entailment(cache)
+        )
         self._finder = ClaimFinder(embedder)
 
     def predict(
@@ -77,25 +80,8 @@ class Predictor:
         if not posts:
             return []
         estimates = self._estimator.estimate([gist.text for gist in gists])
-        implied = self._phrases(gists, estimates)
-        parts = [passages(post) for post in posts]
-        spans = iter(self._estimator.spans([part for each in parts for part in each]))
-        marked = [
-            techniques.surest(post, (span for part in islice(spans, len(each)) for span in part))
-            for post, each in zip(posts, parts, strict=True)
-        ]
+        implied = self._implications.infer(gists, [each.topic for each in estimates])
         return [
-            Frames.model_validate({**asdict(estimate), **phrases, "techniques": found})
-            for estimate, phrases, found in zip(estimates, implied, marked, strict=True)
+            Frames(**asdict(estimate), **asdict(phrases), techniques=self._marker.mark(post))
+            for post, estimate, phrases in zip(posts, estimates, implied, strict=True)
         ]
-
-    def _phrases(
-        self, gists: Sequence[Gist], estimates: Sequence[Estimate]
-    ) -> list[dict[str, list[str]]]:
-        """A close precedent's where there is one, and T5's for the rest."""
-        known = self._precedents.find(gists, [each.predicted_label for each in estimates])
-        new = [place for place, phrases in enumerate(known) if not phrases]
-        written = iter(
-            self._implications.infer([gists[p] for p in new], [estimates[p].topic for p in new])
-        )
-        return [phrases or next(written) for phrases in known]

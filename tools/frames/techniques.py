@@ -1,11 +1,18 @@
-"""Marks the words that carry a persuasion technique or a fallacy."""
+"""Marks the clauses that carry a persuasion technique or a fallacy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import islice
 
+import numpy as np
+
+from models.head import Head
+from models.lazy import lazy
+from models.ngrams import with_ngrams
 from models.text_network import Floats
-from tools.frames.passage import Passage
+from models.word_encoder import WordEncoder
+from tools.frames.estimates import head_file
+from tools.frames.passage import Passage, passages, pooled
 from tools.frames.record import Technique
 
 NONE = "none"
@@ -28,8 +35,7 @@ NAMES = {
     "urgency": "urgency",
     "us_vs_them": "us against them",
 }
-EDGE = 0.3  # A span runs on while its words are this likely to belong to it.
-SURE = 0.7  # Its likeliest word must reach this. Both are set on the development examples.
+SURE = 0.55  # Set on the development examples, to mark little that is not there.
 MOST = 4
 
 
@@ -41,42 +47,49 @@ class Span:
     probability: float
 
 
-def spans(
-    text: Passage, probabilities: Floats, labels: list[str], sure: float = SURE
-) -> list[Span]:
-    """`probabilities` has a row for each word and a column for each label."""
-    marked = probabilities.copy()
-    marked[:, labels.index(NONE)] = 0
-    runs: list[list[int]] = []
-    for inside, places in groupby(range(len(marked)), lambda place: marked[place].sum() >= EDGE):
-        if inside:
-            runs += _by_sentence(text, places)
-    found = []
-    for run in runs:
-        label = int(marked[run].sum(axis=0).argmax())
-        peak = float(marked[run, label].max())
-        if peak >= sure:
-            start, end = text.words[run[0]].start, text.words[_rounded_off(text, run[-1])].end
-            found.append(Span(labels[label], start, end, peak))
-    return found
+def clause_features(encoder: WordEncoder, texts: Sequence[Passage]) -> list[Floats]:
+    """A row for each clause. It is also encoded alone, so that wording outweighs the topic."""
+    clauses = [[text.plain_words[c.start : c.stop] for c in text.clauses] for text in texts]
+    alone = iter(encoder.encode([words for each in clauses if len(each) > 1 for words in each]))
+    features = []
+    encoded = encoder.encode([text.plain_words for text in texts])
+    for text, worded, vectors in zip(texts, clauses, encoded, strict=True):
+        meaning = slice(vectors.shape[1] // 2, None)
+        apart = islice(alone, len(worded)) if len(worded) > 1 else [vectors]
+        rows = [
+            np.hstack([pooled(own), pooled(vectors[c])[meaning] / 2, pooled(vectors)[meaning] / 2])
+            for c, own in zip(text.clauses, apart, strict=True)
+        ]
+        features.append(with_ngrams(np.array(rows), [" ".join(words) for words in worded]))
+    return features
 
 
-def _by_sentence(text: Passage, places: Iterable[int]) -> list[list[int]]:
-    runs: list[list[int]] = [[]]
-    for place in places:
-        runs[-1].append(place)
-        if _ends_sentence(text, place):
-            runs.append([])
-    return [run for run in runs if run]
+def spans(text: Passage, probabilities: list[dict[str, float]], sure: float = SURE) -> list[Span]:
+    """`probabilities` has those of each label for each clause."""
+    return [
+        Span(label, text.words[clause[0]].start, text.words[clause[-1]].end, probability)
+        for clause, labels in zip(text.clauses, probabilities, strict=True)
+        for label, probability in labels.items()
+        if label != NONE and probability >= sure
+    ]
 
 
-def _ends_sentence(text: Passage, place: int) -> bool:
-    return place == len(text.words) - 1 or text.words[place].plain[-1] in ".!?:"
+class Marker:
+    def __init__(self, encoder: WordEncoder) -> None:
+        self._encoder = encoder
 
+    @lazy
+    def _head(self) -> Head:
+        return Head(head_file("techniques"))
 
-def _rounded_off(text: Passage, last: int) -> int:
-    """A quotation that stops a word or two short of its sentence's end reads as broken."""
-    return next((place for place in range(last, last + 3) if _ends_sentence(text, place)), last)
+    def mark(self, post: str) -> list[Technique]:
+        parts = passages(post)
+        found = [
+            span
+            for part, features in zip(parts, clause_features(self._encoder, parts), strict=True)
+            for span in spans(part, self._head.probabilities(features))
+        ]
+        return surest(post, found)
 
 
 def surest(post: str, found: Iterable[Span]) -> list[Technique]:

@@ -1,11 +1,12 @@
-"""Tunes T5 to write the three free-text dimensions, then continues on masked examples.
+"""Tunes T5 to write the three free-text dimensions.
 
-python -m training.frames.adapter [--minutes M] [--full-corpus train.tsv]
+python -m training.frames.adapter [--full-corpus train.tsv] [--stages NAME… --resume FILE]
 """
 
 import argparse
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -18,14 +19,21 @@ from training.frames.corpus import Example
 from training.seq2seq import Group, Tuner
 
 RANK = 16
-EPOCHS = 3
 RATE = 2e-3
 MASKED_RATE = 3e-4
-MASKED_SHARE = 0.08  # Of the time.
+# Examples in each part of the plan. With the full corpus, the broad stage reads all that there are.
+BROAD, MASKED, REHEARSED, REVISED = 1440, 120, 240, 1000
+STAGES = ("broad", "masked", "takeaways", "revision")
+
+
+@dataclass(frozen=True)
+class Stage:
+    groups: list[Group]
+    rate: float
 
 
 class Course:
-    """The examples as packs of groups, plain or masked."""
+    """Examples as shuffled groups, plain or masked."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._examples = examples
@@ -35,16 +43,20 @@ class Course:
         chance = random.Random(seed)
         return [lessons.group(each, self._capitals, chance) for each in examples]
 
-    def packs(self, seed: int, masked: bool = False) -> list[list[Group]]:
-        examples = random.Random(seed).sample(self._examples, len(self._examples))
+    def drawn(self, count: int, seed: int, masked: bool = False) -> list[Group]:
+        examples = _sample(self._examples, count, seed)
         groups = self.groups(examples, seed)
-        if masked:
-            phrases = keyphrases.topic_phrases(self._examples)
-            groups = [
-                _masked(group, example, phrases[example.topic])
-                for group, example in zip(groups, examples, strict=True)
-            ]
-        return lessons.packed(groups)
+        if not masked:
+            return groups
+        phrases = keyphrases.topic_phrases(self._examples)
+        return [
+            _masked(group, example, phrases[example.topic])
+            for group, example in zip(groups, examples, strict=True)
+        ]
+
+
+def _sample(examples: Sequence[Example], count: int, seed: int) -> list[Example]:
+    return random.Random(seed).sample(examples, min(count, len(examples)))
 
 
 def _masked(group: Group, example: Example, phrases: list[str]) -> Group:
@@ -56,11 +68,31 @@ def _masked(group: Group, example: Example, phrases: list[str]) -> Group:
     )
 
 
-def teach(
-    tuner: Tuner, packs: list[list[Group]], out: Path, minutes: float, rate: float, epochs: float
-) -> None:
-    seen = tuner.fit(packs, partial(lessons.packed_loss, tuner), out, epochs, minutes, rate)
-    print(f"{seen * lessons.PACK} examples seen.", flush=True)
+def plan(full_corpus: Path | None) -> dict[str, Stage]:
+    """Varied annotations first. Then plain takeaways, which a small model can get right."""
+    mrf = corpus.mrf_training(full_corpus)
+    broad = corpus.distinct([*mrf, *corpus.for_training(corpus.written())])
+    course = Course(broad)
+
+    takeaways, hard = map(corpus.for_training, (corpus.takeaways(), corpus.hard_cases()))
+
+    def with_corpus(examples: list[Example], seed: int) -> list[Group]:
+        mixed = [*examples, *_sample(mrf, REHEARSED, seed)]
+        return course.groups(_sample(mixed, len(mixed), seed), seed)
+
+    revision = with_corpus([*_sample(takeaways, REVISED, 3), *hard, *hard], 3)
+    stages = (
+        Stage(course.drawn(len(broad) if full_corpus else BROAD, 0), RATE),
+        Stage(course.drawn(MASKED, 1, masked=True), MASKED_RATE),
+        Stage(with_corpus(takeaways, 2), 1.5e-3),
+        Stage([lessons.chained(group) for group in revision], 1e-3),
+    )
+    return dict(zip(STAGES, stages, strict=True))
+
+
+def teach(tuner: Tuner, stage: Stage, out: Path) -> None:
+    loss = partial(lessons.packed_loss, tuner)
+    tuner.fit(lessons.packed(stage.groups), loss, out, rate=stage.rate)
 
 
 @torch.no_grad()
@@ -69,26 +101,29 @@ def losses(tuner: Tuner, groups: Sequence[Group]) -> list[float]:
     return [lessons.packed_loss(tuner, pack).item() for pack in lessons.packed(groups)]
 
 
-def train(backbone: str, minutes: float, full_corpus: Path | None, out: Path) -> None:
-    examples = [*corpus.mrf_training(full_corpus), *corpus.written()]
-    development = [each for each in corpus.written() if corpus.is_development(each)]
-    course = Course(corpus.distinct(examples, development))
-    sample = course.groups(random.Random(0).sample(development, 48))
-    tuner = Tuner(backbone, RANK, first_encoder_layer=6 if backbone == FLAN_T5 else 2)
-    stages = [
-        ("plain", course.packs(0), 1 - MASKED_SHARE, RATE, EPOCHS),
-        ("masked", course.packs(1, masked=True), MASKED_SHARE, MASKED_RATE, 1),
-    ]
-    for name, packs, share, rate, epochs in stages:
-        teach(tuner, packs, out, minutes * share, rate, epochs)
-        loss = torch.tensor(losses(tuner, sample)).mean()
-        print(f"After the {name} stage, development loss is {loss:.3f}.", flush=True)
+def new_tuner(backbone: str) -> Tuner:
+    return Tuner(backbone, RANK, first_encoder_layer=6 if backbone == FLAN_T5 else 2)
+
+
+def train(
+    backbone: str, full_corpus: Path | None, stages: Sequence[str], resume: Path | None, out: Path
+) -> None:
+    planned, tuner = plan(full_corpus), new_tuner(backbone)
+    held = [each for each in corpus.takeaways() if corpus.is_development(each)]
+    development = [lessons.chained(group) for group in Course(held).groups(held[::2])]
+    if resume:
+        tuner.resume(resume)
+    for name in stages:
+        teach(tuner, planned[name], out)
+        loss = torch.tensor(losses(tuner, development)).mean()
+        print(f"{name}: {len(planned[name].groups)} examples, development loss {loss:.3f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backbone", default=FLAN_T5)
-    parser.add_argument("--minutes", type=float, default=float("inf"))
     parser.add_argument("--full-corpus", type=Path, help="the MRF corpus's train.tsv")
+    parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES)
+    parser.add_argument("--resume", type=Path, help="the adapter that the earlier stages saved")
     parser.add_argument("--out", type=Path, default=ADAPTER)
     train(**vars(parser.parse_args()))

@@ -123,6 +123,30 @@ def written() -> list[Example]:
     return [Example(source="written", **row) for row in read_jsonl(HERE / "posts.jsonl")]
 
 
+def takeaways() -> list[Example]:
+    """Posts whose intent is put plainly, with the reaction of a reader whom the post convinces."""
+    return [Example(source="takeaways", **row) for row in read_jsonl(HERE / "takeaways.jsonl")]
+
+
+def hard_cases() -> list[Example]:
+    """More takeaways, of the kinds that T5 gets backwards: debunks, trends, who did what."""
+    return [Example(source="hard", **row) for row in read_jsonl(HERE / "hard-cases.jsonl")]
+
+
+def all_written() -> list[Example]:
+    """Each model-written post once."""
+    return distinct([*written(), *takeaways(), *hard_cases()])
+
+
+def technique_phrases() -> list[Example]:
+    """Short wordings of each technique, and innocent ones that resemble them."""
+    return [Example(source="phrases", **row) for row in read_jsonl(HERE / "phrases.jsonl")]
+
+
+def for_training(examples: Iterable[Example]) -> list[Example]:
+    return [example for example in examples if not is_development(example)]
+
+
 def is_development(example: Example) -> bool:
     """Kept from training, to choose settings on."""
     return is_held_out(example.key, 12)

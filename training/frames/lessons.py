@@ -57,6 +57,16 @@ def group(example: Example, capitals: dict[str, str], chance: random.Random) -> 
     return Group(source(example.passage.spoken, example.topic), targets)
 
 
+def chained(group: Group) -> Group:
+    """The action follows the feeling in one output, so that the two agree."""
+    intent, feel, may = CONTROLS.values()
+    said = dict(group.targets)
+    targets = [(intent, said[intent])] if intent in said else []
+    if feel in said and may in said:
+        targets.append((feel, f"{said[feel]} {may} {said[may]}"))
+    return Group(group.source, targets)
+
+
 def packed(groups: Sequence[Group]) -> list[list[Group]]:
     taught = [each for each in groups if each.targets]
     return [taught[start : start + PACK] for start in range(0, len(taught), PACK)]

@@ -1,23 +1,23 @@
 """Trains the technique marker: python -m training.frames.techniques"""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.linear_model import LogisticRegression
 
 from assistant.settings import Settings
+from models.head import Head
 from models.word_encoder import WordEncoder
 from tools.frames.estimates import head_file
-from tools.frames.passage import word_features
-from tools.frames.techniques import NONE, SURE, Span, spans
+from tools.frames.techniques import NONE, SURE, Span, clause_features, spans
 from training.frames import corpus
 from training.frames.corpus import Example
 from training.head import save_head
 
-EPOCHS = 8
+# In the takeaways and the phrases, every technique is marked; the other sets leave many out.
+TRUST = {"takeaways": 3.0, "phrases": 3.0, "written": 0.6, "semeval": 0.5}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,12 @@ def word_labels(example: Example) -> list[str]:
     return labels
 
 
+def clause_labels(example: Example) -> list[str]:
+    labels = word_labels(example)
+    marked = ([labels[p] for p in each if labels[p] != NONE] for each in example.passage.clauses)
+    return [mode(each or [NONE]) for each in marked]
+
+
 def score(examples: Sequence[Example], found: Sequence[list[Span]]) -> Score:
     """A span is right when it overlaps a labelled span of the same technique."""
 
@@ -64,28 +70,23 @@ def score(examples: Sequence[Example], found: Sequence[list[Span]]) -> Score:
 
 
 def train() -> None:
-    posts = corpus.written()
+    posts = [post for post in corpus.all_written() if post.source in TRUST]
     development = [post for post in posts if corpus.is_development(post)]
-    training = corpus.distinct([*posts, *corpus.persuasion_memes()], development)
+    others = [*corpus.technique_phrases(), *corpus.persuasion_memes()]
+    training = corpus.distinct([*posts, *others], development)
     encoder = WordEncoder(Settings().cache)
-    vectors = encoder.encode([each.passage.plain_words for each in [*training, *development]])
-    features = [word_features(each) for each in vectors]
-    network = MLPClassifier(
-        (192,), alpha=0.03, learning_rate_init=1e-3, max_iter=EPOCHS, random_state=0
+    classifier = LogisticRegression(C=4, max_iter=300).fit(
+        np.vstack(clause_features(encoder, [example.passage for example in training])),
+        [label for example in training for label in clause_labels(example)],
+        [TRUST[example.source] for example in training for _ in example.passage.clauses],
     )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        labels = [label for example in training for label in word_labels(example)]
-        network.fit(np.vstack(features[: len(training)]), labels)
-    names = network.classes_.tolist()
-    layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-    save_head(head_file("techniques"), layers, names)
-    probabilities = [network.predict_proba(each) for each in features[len(training) :]]
-    for sure in sorted({0.5, 0.6, 0.7, 0.8, 0.9, SURE}):
-        found = [
-            spans(example.passage, each, names, sure)
-            for example, each in zip(development, probabilities, strict=True)
-        ]
-        print(f"threshold {sure}, {len(development)} posts: {score(development, found)}")
+    file = head_file("techniques")
+    save_head(file, [(classifier.coef_.T, classifier.intercept_)], classifier.classes_.tolist())
+    head, texts = Head(file), [example.passage for example in development]
+    likely = [head.probabilities(each) for each in clause_features(encoder, texts)]
+    for sure in sorted({0.5, 0.6, 0.7, SURE}):
+        found = [spans(text, each, sure) for text, each in zip(texts, likely, strict=True)]
+        print(f"threshold {sure}, {len(texts)} posts: {score(development, found)}")
 
 
 if __name__ == "__main__":
