@@ -102,6 +102,12 @@ def test_a_debunker_is_not_said_to_imply_the_hoax_or_to_use_its_tricks(services)
     assert any(frame.writer_intent for frame in frames)
 
 
+def test_an_insinuation_is_spelled_out(services):
+    post = "Nashville nurse developed Bell's palsy after receiving the COVID-19 vaccine"
+    [frame] = services.reactions.predict([post])
+    assert {"dangerous", "unsafe", "not"} & set(frame.writer_intent[0].split())
+
+
 def test_a_known_rumour_borrows_its_frame_and_its_correction_does_not(services):
     rumour, correction = services.reactions.predict(
         [

@@ -8,6 +8,7 @@ from itertools import pairwise
 from models.cache import WEIGHTS
 from models.seq2seq import Generated, Seq2Seq
 from prompts import render
+from tools.frames.estimates import CORPUS_TOPICS
 from tools.frames.passage import Passage
 from tools.frames.precedents import Precedent, Precedents
 from tools.frames.support import Entailment
@@ -107,7 +108,7 @@ class Implications:
         reactions = self._search(sources, "reader_perception", REACTION_BEAMS)
         for place, implied, felt in zip(new, intents, reactions, strict=True):
             gist = gists[place]
-            intent = self._intent(gist, usable(implied, gist.text.post))
+            intent = self._intent(gist, topics[place], usable(implied, gist.text.post))
             found[place] = Phrases(intent, *self._reaction(usable(felt, gist.text.post)))
         return [found[place] for place in range(len(gists))]
 
@@ -122,11 +123,16 @@ class Implications:
         support = self._entailment.support(gist.text.plain, precedent.intent)
         return support.contradicted < CONTRADICTED
 
-    def _intent(self, gist: Gist, candidates: Sequence[Generated]) -> list[str]:
+    def _intent(self, gist: Gist, topic: str, candidates: Sequence[Generated]) -> list[str]:
         """One that the post bears out or that T5 is sure of. None is better than a wrong one.
 
         T5 often drops a "not", so a rebuttal needs more: it could give a debunker the hoax.
         """
+        # On these topics T5 has learned from people what a story insinuates ("she died after the
+        # jab"), which no entailment shows.
+        insinuates = topic in CORPUS_TOPICS and words.NEGATIONS.isdisjoint(
+            words.stems(gist.text.plain)
+        )
         scores = {}
         for candidate in candidates:
             if is_copy(candidate.text, gist.text.post):
@@ -134,7 +140,8 @@ class Implications:
             support = self._entailment.support(gist.text.plain, candidate.text)
             plainly = support.entailed >= PLAINLY
             likely = support.entailed >= LIKELY or candidate.log_probability >= CONFIDENT
-            if plainly or (likely and support.odds > 1 and not gist.rebuts):
+            hinted = insinuates and support.contradicted < CONTRADICTED
+            if plainly or (not gist.rebuts and (hinted or (likely and support.odds > 1))):
                 fluency = FLUENCY * candidate.log_probability
                 scores[candidate.text] = math.log(support.odds) + fluency
             if plainly:
