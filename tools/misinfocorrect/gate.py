@@ -23,7 +23,7 @@ _KINDS = (
 _LINKING = "about being having getting causing saying showing calling making under over into really"
 _NAMING_WORDS = words.vocabulary([_KINDS, _LINKING])
 _TONE_WORDS = words.vocabulary(["actually though however really can sadly unfortunately"])
-_INTRODUCTION = regex.compile(r"^the \w+ (that|about) ", regex.IGNORECASE)
+_INTRODUCTION = regex.compile(r"^the \w+ (?:that|about) ", regex.IGNORECASE)
 
 
 def wording_fault(wording: Wording, grounds: Grounds, mood: Mood) -> str | None:
@@ -112,13 +112,10 @@ class Gate:
         return None
 
     def _names_the_claim(self, name: str, grounds: Grounds) -> bool:
-        """A title, such as "the photo of the flood", may be looser than "the claim that…"."""
-        introduction = _INTRODUCTION.match(name)
-        said = name[introduction.end() :] if introduction else name
+        """What is called true must follow from the claim; what is called false must imply it."""
+        said = _INTRODUCTION.sub("", name)
         if words.quotes(said, [grounds.claim]):
             return True
-        # What is called true must follow from the claim; what is called false must imply it.
         pair = (grounds.claim, said) if grounds.finding == "true" else (said, grounds.claim)
         follows, reverses = self._faithfulness.stance(*pair)
-        is_loose = grounds.finding != "true" and not (introduction and introduction[1] == "that")
-        return reverses < POSSIBLE and follows >= (POSSIBLE if is_loose else LIKELY)
+        return follows >= LIKELY and reverses < POSSIBLE
