@@ -35,7 +35,7 @@ def test_the_policy_writes_each_style_within_its_limit(services):
         assert "[" not in reply.text
         known = [asked.post, source.claim, source.reason or "", source.publisher]
         assert all(not strangers(part, known) for part in sentences(tidy(reply.text)))
-    assert sum(reply.written_by == "policy" for reply in replies) >= 6
+    assert sum(reply.written_by == "policy" for reply in replies) >= 5
     assert services.replies.draft(requests[1]) == replies[1]
     assert services.replies.draft_many(requests[3:1:-1]) == replies[3:1:-1]
 
@@ -64,6 +64,12 @@ def test_kind_words_that_are_improvised_or_unsuited_to_the_post_are_cut(services
     kind = "I wish it were that simple."
     drafter = scripted(services, f"{LEAD} {FACT} Sorry to spoil the fun! {kind} What a day.")
     assert drafter.draft(request(ONIONS)).text == f"{SENT} {kind} {url(ONIONS)}"
+
+
+def test_only_a_moderator_speaks_as_we(services):
+    drafter = scripted(services, f"{LEAD.replace('Sadly,', 'We checked, and')} {FACT}")
+    replies = drafter.draft_many([request(ONIONS, style=s) for s in ("moderator", "family")])
+    assert [reply.text.startswith("We checked") for reply in replies] == [True, False]
 
 
 def test_kind_words_make_way_when_the_limit_is_near(services):

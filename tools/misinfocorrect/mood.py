@@ -14,7 +14,7 @@ from tools.misinfocorrect.grounds import Grounds
 Mood = Literal["plain", "scare", "remedy", "anger", "offer", "fun", "sad"]
 MOOD_HEAD = WEIGHTS / "reply-mood.safetensors"
 SURE = 0.55
-SURE_OF_FUN = 0.7  # A light word under a grave post is the worst slip.
+SURE_OF_FUN = 0.85  # A light word under a grave post is the worst slip.
 FRAMES_SHARE = 0.2
 
 

@@ -41,6 +41,11 @@ class Wording:
         facts = self.facts(grounds)
         return [each for each in self.sentences if each not in facts and not has_placeholder(each)]
 
+    def is_official(self) -> bool:
+        """Whether it has a phrase that only moderators use, such as "We checked"."""
+        said = {phrase for sentence in self.sentences for phrase in phrases(sentence)}
+        return not said.isdisjoint(phrasebook()["official"])
+
     def without(self, unwanted: list[str]) -> "Wording":
         return replace(self, sentences=tuple(s for s in self.sentences if s not in unwanted))
 

@@ -89,6 +89,7 @@ def _sound(drawn: list[Generated], order: Order) -> dict[Wording, float]:
         kind = whole.pleasantries(grounds)
         unsuited = [each for each in kind if not is_familiar(each, manner.finding, manner.mood)]
         wording = with_closing(whole.without(unsuited), grounds, manner)
-        if candidate.finished and not wording_fault(wording, grounds, manner.mood):
+        in_voice = manner.voice == "moderator" or not wording.is_official()
+        if candidate.finished and in_voice and not wording_fault(wording, grounds, manner.mood):
             sound[wording] = candidate.log_probability
     return sound

@@ -19,6 +19,7 @@ LEFT_OUT = {
     *("I know you'd want to have it right", "and I know you'd want to have it right"),
     *("I know you wouldn't want to mislead anyone", "I wish it were real too"),
     *("I hope that puts your mind at ease", "and sadly [story]"),
+    *("I can see why it caught your eye", "I know how confusing all this can be"),
     *("I'm afraid [story]", "I am afraid [story]"),
 }
 
@@ -37,12 +38,15 @@ def write_everyday_words(written: list[Case]) -> None:
 def write_phrasebook(examples: list[Correction]) -> None:
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     kind_words: dict[str, set[str]] = defaultdict(set)
+    personal: set[str] = set()
     for example in examples:
         grounds, said = example.grounds, set()
         for manner, text in example.replies:
             wording = Wording.parse(text)
             for sentence in wording.without(wording.facts(grounds)).sentences:
                 said.update(phrases(sentence))
+                if manner.voice != "moderator":
+                    personal.update(phrases(sentence))
             closing = set(wording.pleasantries(grounds)) - {wording.sentences[0]}
             kind_words[f"{manner.voice} {manner.tone}"] |= closing
         for phrase in said - LEFT_OUT:
@@ -59,7 +63,7 @@ def write_phrasebook(examples: list[Correction]) -> None:
         manner: sorted(each for each in sentences if set(phrases(each)) <= set(suits))
         for manner, sentences in sorted(kind_words.items())
     }
-    book = {"phrases": suits, "closings": closings}
+    book = {"phrases": suits, "closings": closings, "official": sorted(set(suits) - personal)}
     PHRASEBOOK.write_text(json.dumps(book, indent=1) + "\n", "utf-8")
 
 
