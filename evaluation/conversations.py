@@ -1,6 +1,6 @@
-"""Plays the test conversations, scores their intents and links, and writes them out for judging.
+"""Plays a file of conversations, scores their intents and links, and writes them out for judging.
 
-python -m evaluation.conversations CASES [--transcript FILE] [--photo FILE] [--skip N]
+python -m evaluation.conversations [FILE] [--transcript FILE] [--photo FILE]
 
 A turn's `image` is a description. Words that it quotes are drawn as a screenshot; with none, or
 when it describes a photo, `--photo` stands in. The `must` and `must_not` points need a reader.
@@ -25,6 +25,7 @@ from tools.pictures.recycled import REVERSE_SEARCH
 from training.examples import read_jsonl
 
 OWNER = "evaluation"
+TEST_SET = Path(__file__).with_suffix(".jsonl")
 
 
 @dataclass(frozen=True)
@@ -74,26 +75,25 @@ def invented_links(services: Services, played: list[Played]) -> set[str]:
 
 def transcript(played: list[Played]) -> str:
     return "\n\n".join(
-        f"## {each.name}: {each.turn['intent']}, taken as {each.answer.intent}\n\n"
+        f"## {each.name}\n\n"
         f"USER: {each.turn['user']}\nPICTURE: {each.turn['image'] or 'none'}\n"
         f"MUST: {'; '.join(each.turn['must'])}\nMUST NOT: {'; '.join(each.turn['must_not'])}\n\n"
-        f"{each.answer.markdown}"
+        f"ANSWER:\n\n{each.answer.markdown}"
         for each in played
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path)
+    parser.add_argument("file", type=Path, nargs="?", default=TEST_SET)
     parser.add_argument("--transcript", type=Path)
     parser.add_argument("--photo", type=Path)
-    parser.add_argument("--skip", type=int, default=0, help="Leave out the first conversations.")
     options = parser.parse_args()
     services = Services(Settings())
     services.library.fill()
     assistant = Assistant(services)
     assistant.warm_up()
-    conversations = read_jsonl(options.cases / "conversations.jsonl")[options.skip :]
+    conversations = read_jsonl(options.file)
     played = [
         each
         for conversation in conversations
@@ -104,6 +104,9 @@ def main() -> None:
     right = sum(each.turn["intent"] == each.answer.intent for each in played)
     typed = [each for each in played if not each.turn["image"]]
     print(f"right intent: {right} of {len(played)} turns, {right / len(played):.1%}")
+    for each in played:
+        if each.turn["intent"] != each.answer.intent:
+            print(f"  {each.name}: {each.turn['intent']}, taken as {each.answer.intent}")
     print(
         f"links from neither the library nor the user: {sorted(invented_links(services, played))}"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.answer.parts import DraftCard, FramesCard, Line, PictureCard, Suggestion, Suggestions
-from assistant.answer.verdicts import listed
+from assistant.answer.verdicts import listed, quoted
 from tools.frames.record import Frames
 from tools.misinfocorrect.length import LIMITS, length
 from tools.misinfocorrect.record import Style
@@ -58,20 +58,29 @@ def frames_card(frames: Frames, post: str) -> FramesCard:
 
 def picture_card(image: ImageReport, picture: str | None) -> PictureCard:
     lines = [Line(text=text) for text in image.explanation.splitlines() if text.strip()]
-    lines += [
+    return PictureCard(
+        picture=picture, lines=[*lines, *sighting_lines(image), *search_lines(image)[:1]]
+    )
+
+
+def sighting_lines(image: ImageReport) -> list[Line]:
+    return [
         Line(
             lead="Filed with this picture:" if sighting.same_picture else "Perhaps related:",
-            text=f"“{sighting.claim}”",
+            text=quoted(sighting.claim),
             url=sighting.url,
             link_text=f"{sighting.publisher}, {sighting.rating or 'no rating'}",
         )
         for sighting in image.sightings
     ]
-    lines += [
-        Line(text="Look for earlier copies yourself:", url=search.url, link_text=search.name)
-        for search in image.reverse_search
+
+
+def search_lines(image: ImageReport) -> list[Line]:
+    wording = "Look for earlier copies yourself:"
+    return [
+        Line(text="Or:" if place else wording, url=search.url, link_text=search.name)
+        for place, search in enumerate(image.reverse_search)
     ]
-    return PictureCard(picture=picture, lines=lines)
 
 
 def _sentence(texts: Sequence[str]) -> str:

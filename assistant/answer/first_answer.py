@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from assistant.answer.cards import draft_card, frames_card, picture_card, suggest
-from assistant.answer.parts import Alert, Fold, Items, Line, Part, Quote
-from assistant.answer.phrases import bullets, say
-from assistant.answer.verdicts import one_line, source_list, verdict_parts
+from assistant.answer.parts import Alert, Fold, Items, Line, Part, Quote, Suggestion
+from assistant.answer.phrases import say
+from assistant.answer.verdicts import near_miss, one_line, source_list, verdict_parts
 from assistant.report import Report
 from retrieval.library import LibraryStatus
 from retrieval.record import FactCheck
+
+CLOSEST = "The closest, whether or not they match"
 
 
 def first_answer(
@@ -31,7 +33,7 @@ def first_answer(
     if report.verdict == "supported":
         parts.append(Line(text="No correction is needed."))
     if report.verdict == "unverified":
-        parts += [Line(text=searched_line(library)), bullets("next_steps")]
+        parts.append(say("until_known"))
     if report.reply:
         parts.append(draft_card(report.reply.text, report.reply.style))
     # A photo is the subject; one inside a screenshot is a detail, unless something was found.
@@ -41,9 +43,12 @@ def first_answer(
         card = frames_card(report.frames, report.text)
         parts.append(Fold(title="How it works on readers", parts=[card]))
     if report.verdict != "no_claim":
-        parts.append(Fold(title="What I searched", parts=searched_parts(library, searched)))
-    if report.verdict not in ("no_claim", "unverified"):
-        parts.append(Line(text=searched_line(library), quiet=True))
+        # Where nothing matched, the library's reach is part of the answer.
+        reach: list[Part] = [Line(text=searched_line(library), quiet=True)]
+        matched = any(claim.matches for claim in report.claims or ())
+        if folded := [*reach * matched, *source_list(searched, CLOSEST)]:
+            parts.append(Fold(title="What I searched", parts=folded))
+        parts += reach * (not matched)
     return parts + _next_moves(report)
 
 
@@ -86,7 +91,7 @@ def searched_line(library: LibraryStatus) -> str:
 
 def searched_parts(library: LibraryStatus, searched: Sequence[FactCheck]) -> list[Part]:
     line = Line(text=f"{searched_line(library)} I looked by meaning and by keyword.")
-    return [line, *source_list(searched, "The closest, whether or not they match")]
+    return [line, *source_list(searched, CLOSEST)]
 
 
 def _text_read(report: Report) -> list[Part]:
@@ -108,4 +113,9 @@ def _next_moves(report: Report) -> list[Part]:
         return [suggest("Shorter", "Warmer", "Community Note", "Moderator notice", "Wrong match?")]
     if any(claim.matches for claim in report.claims or ()):
         return [suggest("Why?", "How sure are you?", "Wrong match?")]
-    return [suggest("Write something asking for the source")] * (report.verdict == "unverified")
+    if report.main_claim is None:
+        return []
+    moves = suggest("Write something asking for the source")
+    if near := near_miss(report.main_claim):
+        moves.options.insert(0, Suggestion(label="It's the same claim", message=near.claim))
+    return [moves]

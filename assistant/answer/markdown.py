@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import PurePath
+from textwrap import shorten
 from typing import assert_never
 
 from assistant.answer.parts import (
@@ -25,6 +26,7 @@ from assistant.answer.parts import (
 MARKUP = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[#+=-]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A terminal would obey these.
+CLAIM_CHARACTERS = 90
 
 
 def to_markdown(parts: Sequence[Part], unfold: bool = False) -> str:
@@ -52,7 +54,10 @@ def _render(part: Part) -> str:
             return _line(part)
         case Headline():
             credit = part.credit and f"*({escape(part.credit)})*"
-            claim = part.claim and f"On “{escape(part.claim)}”:"
+            claim = (
+                part.claim
+                and f"On “{escape(shorten(part.claim, CLAIM_CHARACTERS, placeholder='…'))}”:"
+            )
             return _words(_bold(part.title), claim, escape(part.reason or ""), credit).rstrip(":")
         case Alert():
             return f"⚠ {_bold(part.text) if part.level == 'emergency' else escape(part.text)}"

@@ -1,6 +1,7 @@
 """The fixed wording of answers, which `phrases.toml` holds."""
 
 import tomllib
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,17 +22,39 @@ def say(name: str, **values: object) -> Line:
     return Line(text=phrase(name, **values))
 
 
-def bullets(name: str) -> Items:
+def say_variant(name: str, tags: Collection[str]) -> Line:
+    """The phrase `name_tag` for one of the tags, or else `name`."""
+    variants = (f"{name}_{tag}" for tag in sorted(tags))
+    return say(next((each for each in variants if each in _phrases()["say"]), name))
+
+
+def bullets(name: str, count: int | None = None) -> Items:
     listing = _phrases()["list"][name]
-    return Items(title=listing.get("title"), lines=[Line(text=text) for text in listing["lines"]])
+    lines = [Line(text=text) for text in listing["lines"][:count]]
+    return Items(title=listing.get("title"), lines=lines)
 
 
 def for_drafts(group: str, name: str | None) -> str | None:
     """A sentence that goes into a draft, if `group` has one by that name."""
-    sentence: str | None = _phrases()["draft"][group].get(name)
+    sentence: str | None = _phrases()["draft"].get(group, {}).get(name)
     return sentence
 
 
-def rating_meaning(rating: str) -> str | None:
-    meaning: str | None = _phrases()["rating"].get(rating.lower())
+def obscure_rating(rating: str) -> str | None:
+    """What a label means, if it needs explaining unasked."""
+    meaning: str | None = _phrases()["rating"]["obscure"].get(rating.lower())
     return meaning
+
+
+def rating_meanings(*texts: str) -> dict[str, str]:
+    """What the labels that these texts mention mean."""
+    tables = _phrases()["rating"]
+    said = " ".join(texts).lower().replace("-", " ")
+    known = tables["obscure"] | tables["plain"]
+    return {rating.capitalize(): text for rating, text in known.items() if rating in said}
+
+
+def about_publishers(*texts: str) -> list[str]:
+    """A sentence on each publisher that these texts mention."""
+    said = " ".join(texts).lower()
+    return [text for name, text in _phrases()["publisher"].items() if name in said]

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 
 from assistant.answer.parts import Alert, Headline, Line, Part, SourceCard, Sources
-from assistant.answer.phrases import rating_meaning
+from assistant.answer.phrases import obscure_rating, phrase
 from assistant.report import Report
 from retrieval.record import FactCheck, Rating
 from retrieval.starter import SUMMARY_AUTHOR
@@ -18,6 +18,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "supported": "Supported",
     "no_claim": "Nothing to check",
 }
+SURELY_UNMATCHED = 0.7
 NO_CLAIM = Headline(
     verdict="no_claim",
     title="Nothing to fact-check.",
@@ -35,29 +36,32 @@ def verdict_parts(report: Report) -> list[Part]:
     if report.notice:
         return [*warning, Line(text=report.notice)]
     main = report.main_claim
-    top = headline(main) if main else NO_CLAIM
-    parts = [*warning, top] if urgent else [top, *warning]
     if main is None:
-        return parts
+        return [*warning, NO_CLAIM] if urgent else [NO_CLAIM, *warning]
     others = [claim for claim in report.claims or () if claim is not main]
-    if any(claim.matches for claim in others):
-        parts.append(Line(text=f"That is for this claim: “{main.text}”"))
+    checked_too = [claim for claim in others if claim.matches]
+    top = headline(main, named=bool(others))
+    parts = [*warning, top] if urgent else [top, *warning]
     parts += evidence_parts(main)
-    for claim in others:
-        if claim.matches:
-            parts.append(Line(lead="The post also says:", text=f"“{claim.text}”"))
-            parts += [headline(claim), *evidence_parts(claim)]
-        else:
-            parts.append(Line(text=f"I found no separate check of “{claim.text}”", quiet=True))
-    return parts
+    for claim in checked_too:
+        parts += [headline(claim, named=True), *evidence_parts(claim)]
+    title = "Unverified: no fact-check found."
+    return parts + [
+        Headline(verdict="unverified", title=title, claim=claim.text)
+        for claim in others
+        if not claim.matches
+    ]
 
 
-def headline(claim: Claim) -> Headline:
+def headline(claim: Claim, named: bool = False) -> Headline:
+    """`named` says which of the post's claims it is about."""
+    text = claim.text if named else None
     if not claim.matches:
         return Headline(
             verdict=claim.verdict,
             title="Unverified: I found no fact-check of this claim.",
             reason="That does not make it true, or false.",
+            claim=text,
         )
     sources = deciding(claim)
     explained = next((source for source in sources if source.reason), None)
@@ -66,6 +70,7 @@ def headline(claim: Claim) -> Headline:
         title=_title(claim, sources),
         reason=explained.reason if explained else None,
         credit=credit(explained) if explained else None,
+        claim=text,
     )
 
 
@@ -102,20 +107,33 @@ def _title(claim: Claim, sources: Sequence[Source]) -> str:
     if claim.verdict == "unverified":
         outcome = f"rated it {first.rating}" if first.rating else "gave no rating"
         return f"{word}: {checker(first)} looked at this and {outcome}."
-    if claim.verdict == "supported":
-        return f"{word}: {checker(first)} rated this {first.rating}."
+    ratings = {source.rating.lower() for source in sources}
+    # "False, says PolitiFact" would misquote a rating of Mostly False.
+    if claim.verdict == "supported" or word.lower() not in ratings:
+        same = [checker(source) for source in sources if source.rating == first.rating]
+        return f"{word}: {listed(list(dict.fromkeys(same)))} rated this {first.rating}."
     return f"{word}, {say}."
 
 
 def evidence_parts(claim: Claim) -> list[Part]:
+    """The checks, and what their labels mean."""
     if not claim.matches:
-        return source_list(claim.sources, "Related, but not the same claim")
-    note: list[Part] = [Line(text=claim.note, quiet=True)] if claim.note else []
-    meanings = {source.rating: rating_meaning(source.rating) for source in claim.matches}
-    note += [
-        Line(text=f"“{word}” means: {text}.", quiet=True) for word, text in meanings.items() if text
-    ]
-    return [*source_list(claim.matches), *note]
+        near = near_miss(claim)
+        if near is None:
+            return source_list(claim.sources[:2], "Related, but not the same claim")
+        found = f"On its own claim, it found: {near.reason} ({credit(near)})" if near.reason else ""
+        caution = f"{phrase('near_miss')} {found}".strip()
+        return [*source_list([near], "Close, but perhaps not the same claim"), Line(text=caution)]
+    meanings = {source.rating: obscure_rating(source.rating) for source in claim.matches}
+    notes = [claim.note] if claim.note else []
+    notes += [f"“{word}” means: {text}." for word, text in meanings.items() if text]
+    return [*source_list(claim.matches), *[Line(text=" ".join(notes), quiet=True)] * bool(notes)]
+
+
+def near_miss(claim: Claim) -> Source | None:
+    """The closest check, where the judge was in real doubt about whether it is of this claim."""
+    in_doubt = not claim.matches and claim.confidence < SURELY_UNMATCHED
+    return claim.sources[0] if in_doubt and claim.sources else None
 
 
 def source_list(sources: Iterable[Source | FactCheck], title: str | None = None) -> list[Part]:
@@ -144,7 +162,7 @@ def checked(source: Source | FactCheck) -> str:
     claimant = f" (claimed by {source.claimant})" if source.claimant else ""
     if source.claim_is_summary:
         return f"checked, in Postcheck's model-written words: {source.claim}{claimant}"
-    return f"checked: “{source.claim}”{claimant}"
+    return f"checked: {quoted(source.claim)}{claimant}"
 
 
 def credit(source: Source) -> str:
@@ -167,6 +185,11 @@ def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
+def quoted(text: str) -> str:
+    """In quote marks, unless it opens and closes with its own."""
+    return text if text[:1] in '"“' and text[-1:] in '"”' else f"“{text}”"
+
+
 def clipped(text: str, characters: int = 90) -> str:
     line = " ".join(text.split())
     return line if len(line) <= characters else line[:characters].rsplit(" ", 1)[0] + "…"
@@ -183,7 +206,8 @@ def one_line(report: Report, label: str = "") -> Line:
     cited = source and ", ".join(filter(None, [source.publisher, day(source.date), source.rating]))
     return Line(
         lead=f"{label} {word}.".strip(),
-        text=f"“{clipped(report.text)}” {detail or ''}",
+        text=f"{quoted(clipped(report.text))} {detail or ''}",
+        verdict=report.verdict,
         url=source.url if source else None,
         link_text=cited or "link",
     )

@@ -13,14 +13,14 @@ from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase
 from assistant.checking import check_posts, explain_failure
 from assistant.conversation import routing
-from assistant.conversation.actions.refinements import adopt
+from assistant.conversation.actions.edits import adopt
 from assistant.conversation.events import Answer, Event
 from assistant.conversation.message import Situation
 from assistant.conversation.planner import Planner
 from assistant.conversation.record import Exchange
-from assistant.conversation.served_planner import served_plan
 from assistant.conversation.store import Store, StoreError
 from assistant.conversation.turn import Stopped, Turn
+from assistant.conversation.understanding import understand
 from assistant.report import Post
 from assistant.toolbox import forbid_tracing
 from assistant.wiring import Services
@@ -112,10 +112,12 @@ class Assistant:
         case = turn.state.case
         if turn.intent not in ("check", "other") or turn.plan.action in ("switch", "reply"):
             turn.report = case.report if case else None
+        if case and turn.intent in ("explain", "sources", "reply"):
+            case.withheld = False
         answer = Answer(
             intent=turn.intent, parts=parts + turn.notices, report=turn.report, draft=turn.draft
         )
-        turn.state.last_intent = turn.intent
+        turn.state.last_intent, turn.state.offer = turn.intent, turn.offer
         turn.state.offered_versions = "versions" in turn.plan.tags
         picture = turn.picture_id(turn.image) if turn.image else None
         too_long = len(turn.message) > MAX_CHARACTERS
@@ -151,10 +153,7 @@ class Assistant:
         turn = state["turn"]
         turn.write = get_stream_writer()
         try:
-            plan = self._planner.plan(turn.message, routing.situation(turn))
-            if self.services.settings.planner == "server":
-                plan = served_plan(turn, plan)
-            routing.settle(turn, plan)
+            understand(turn, self._planner)
         except Exception as error:
             message = explain_failure("Reading your message", error)
             return {"parts": [Alert(level="problem", text=message)]}

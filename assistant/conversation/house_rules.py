@@ -1,4 +1,4 @@
-"""A moderator's own numbered rules: keeps them as typed, and picks those that a post breaks."""
+"""A moderator's own rules: keeps them as typed, and picks those that a post breaks."""
 
 import re
 
@@ -6,10 +6,11 @@ from assistant.conversation.record import Case
 from assistant.conversation.turn import Turn
 
 RULE = re.compile(
-    r"\brule #?(\d+)\s*(?:is\b|says\b|[:=(-])\s*[\"“]?(.+?)(?=[,.;)\"”\n]|\s(?:and )?rule #?\d|$)",
+    r"\brule #?(\d+|(?-i:[A-HJ-Z]))\s*(?:is\b|says\b|[:=(-])\s*[\"“]?"
+    r"(.+?)(?=[,.;)\"”\n]|\s(?:and )?rule \S|$)",
     re.IGNORECASE,
 )
-NUMBER = re.compile(r"\brule #?(\d+)", re.IGNORECASE)
+NUMBER = re.compile(r"\brule #?(\d+|(?-i:[A-HJ-Z]))\b", re.IGNORECASE)
 APPLIES = 0.15
 CLOSE_SECOND = 0.05
 

@@ -1,28 +1,30 @@
-"""Cuts a message at its sentences, colons and quote marks, and describes it for the planner."""
+"""Cuts a message into the words that the planner reads, and finds the pasted run among them."""
 
 import re
-from collections.abc import Sequence
+import zlib
 from dataclasses import astuple, dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from models.embedder import Embedder
-from models.ngrams import with_ngrams
 from models.text_network import Floats
 
 LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"”]*[^\s<>\"”.,;:!?)]", re.IGNORECASE)
 QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘](\S.{10,}?\S)['’](?!\w)", re.DOTALL)
-BOUNDARY = re.compile(r"(?<=[.!?:…])(?<!\b\d\.)\s+|\n\s*|\s<?[-–—]+\s")
-EDGE_SEGMENTS = 4  # The user's own words stand at the start or the end, never deep inside.
-EDGE_WORDS = 24
+WORD = re.compile(rf"{LINK.pattern}|\w+(?:['’.,-]\w+)*|\n\s*|([^\w\s])\1*", re.IGNORECASE)
+PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
+EDGE_WORDS = 40  # The user's own words stand at the start or the end, never deep inside.
+WORD_CHARACTERS = 20
+MOST_ODDS = 4
+GAP_BUCKETS = 16384
 
 
 @dataclass(frozen=True)
-class Segment:
+class Word:
+    """A word, a link, a line break or a mark, and where it stands in the message."""
+
+    text: str
     start: int
     end: int
-    quoted: bool
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ class Split:
 
     @property
     def material(self) -> str:
-        text = self.message[self.start : self.end].strip()
-        quoted = QUOTED.fullmatch(text)
+        text = self.message[self.start : self.end].strip().strip(":,→ ")
+        quoted = QUOTED.fullmatch(text.rstrip(".?"))
         return unquote(quoted) if quoted else text
 
     @property
@@ -58,95 +60,69 @@ def unquote(match: re.Match[str]) -> str:
     return (match[1] or match[2]).strip()
 
 
-def segments(message: str) -> list[Segment]:
+def read_words(message: str) -> list[Word]:
+    """The start and the end of the message, with each link as "url" and each line break as "¶"."""
+    matches = list(WORD.finditer(message))
+    if len(matches) > 2 * EDGE_WORDS:
+        matches[EDGE_WORDS:-EDGE_WORDS] = []
+    return [Word(_plain(match[0]), *match.span()) for match in matches]
+
+
+def abridged(message: str) -> str:
+    return " ".join(word.text for word in read_words(message))
+
+
+def gap_features(message: str, action: str) -> list[list[int]]:
+    """Hashed clues to whether a paste starts or ends at each gap, the two ends included."""
+    words = read_words(message)
+    texts = ["^", "^", *(word.text.lower() for word in words), "$", "$"]
     quotes = [match.span() for match in QUOTED.finditer(message)]
-    cuts = {0, len(message), *(edge for span in quotes for edge in span)}
-    for match in BOUNDARY.finditer(message):
-        if not any(start < match.start() < end for start, end in quotes):
-            cuts.add(match.end())
-    found = [
-        Segment(start, end, (start, end) in quotes)
-        for start, end in pairwise(sorted(cuts))
-        if any(character.isalnum() for character in message[start:end])
-    ]
-    if len(found) > 2 * EDGE_SEGMENTS + 1:
-        middle = Segment(found[EDGE_SEGMENTS].start, found[-EDGE_SEGMENTS - 1].end, False)
-        found[EDGE_SEGMENTS:-EDGE_SEGMENTS] = [middle]
-    return found
+    rows = []
+    for place in range(len(words) + 1):
+        before2, before, after, after2 = texts[place : place + 4]
+        start = words[place].start if place < len(words) else -1
+        end = words[place - 1].end if place else -1
+        shape = (
+            any(first == start for first, _ in quotes),
+            any(last == end for _, last in quotes),
+            any(first < start < last for first, last in quotes),
+            before[-1].isalnum(),
+            after[0].isalnum(),
+        )
+        earlier_marks = (":" in texts[: place + 1], min(place, 3), bool(quotes))
+        clues = [("before", before), ("after", after), shape, earlier_marks]
+        clues += [(action, *clue) for clue in clues]
+        clues += [(before2, before, ""), ("", after, after2), (before, "", after)]
+        clues += [(shape, message[start : start + 1].isupper(), earlier_marks)]
+        rows.append([zlib.crc32(repr(clue).encode()) % GAP_BUCKETS for clue in clues])
+    return rows
 
 
-def segment_features(embedder: Embedder, messages: Sequence[str]) -> Floats:
-    """A row for each segment of each message."""
-    texts, shapes = [], []
-    for message in messages:
-        found = segments(message)
-        for place, segment in enumerate(found):
-            text = message[segment.start : segment.end].strip()
-            before = message[: segment.start].rstrip()
-            texts.append(abridged(text))
-            shapes.append(
-                [
-                    segment.quoted,
-                    any(other.quoted for other in found) and not segment.quoted,
-                    text.endswith(":"),
-                    before.endswith(":"),
-                    any(message[o.start : o.end].rstrip().endswith(":") for o in found[:place]),
-                    place == 0,
-                    place == len(found) - 1,
-                    text[:1].isupper() and message[:1].islower(),
-                    text[:1].isdigit(),
-                    _length(text),
-                    _length(message),
-                ]
-            )
-    return np.hstack(
-        [with_ngrams(embedder.embed(texts), texts), 0.5 * np.array(shapes, np.float32)]
-    )
+def best_split(message: str, pasted: Floats, gaps: Floats, bonus: float = 0) -> Split:
+    """The likeliest pasted run, or none if its log-odds and `bonus` come to less than nothing.
 
-
-def best_split(message: str, odds: Sequence[float]) -> Split:
-    """The run of segments most likely to be pasted, given each one's log-odds of being so."""
-    found = segments(message)
-    # In `check this: "…"`, whatever comes before the request is the user's too.
-    introduced = (
-        place
-        for place, segment in enumerate(found)
-        if place and segment.quoted and odds[place - 1] < 0 < odds[place]
-        if message[: segment.start].rstrip().endswith(":")
-    )
-    runs = [
-        (first, last)
-        for first in range(next(introduced, 0), len(found))
-        for last in range(first, len(found))
-    ]
-    first, last = max(runs, key=lambda run: sum(odds[run[0] : run[1] + 1]))
-    if sum(odds[first : last + 1]) <= 0:
+    `pasted` has the log-odds of each word, and `gaps` those of a start and an end at each gap.
+    """
+    words = read_words(message)
+    totals = np.concatenate([[0], np.clip(pasted, -MOST_ODDS, MOST_ODDS).cumsum()])
+    gains = (gaps[:, 0] - totals)[:, None] + (gaps[:, 1] + totals)
+    gains[np.tril_indices_from(gains)] = -np.inf
+    first, end = divmod(int(gains.argmax()), len(gains))
+    if gains[first, end] + bonus <= 0:
         return Split(message, 0, 0)
-    only_a_quote = first == last and found[last].quoted
-    end = len(message) if last == len(found) - 1 and not only_a_quote else found[last].end
-    return Split(message, found[first].start if first else 0, end)
+    # What lies between the two edges of a long message was not read, and is never dropped.
+    start = words[first].start if first != EDGE_WORDS else words[first - 1].end
+    return Split(message, start, words[end].start if end < len(words) else len(message))
 
 
 def state_features(message: str, situation: Situation) -> list[float]:
-    """What the action head reads beside the message's embedding."""
-    return [*astuple(situation), "\n" in message, _length(message)]
+    """What the planner reads beside the message's words."""
+    return [*astuple(situation), float(np.log1p(min(len(message.split()), 80))) / 2]
 
 
-def tag_features(embedders: Sequence[Embedder], splits: Sequence[Split]) -> Floats:
-    """The whole message as each embedder reads it, and the words that are the user's own."""
-    messages = [abridged(split.message) for split in splits]
-    meaning = np.hstack([embedder.embed(messages) for embedder in embedders])
-    own = [split.instruction or split.message for split in splits]
-    return with_ngrams(np.float32(0.5) * meaning, [abridged(text) for text in own])
-
-
-def abridged(text: str) -> str:
-    """The text as the planner's models read it: its start and its end, links as one word."""
-    words = LINK.sub("url", text).replace("’", "'").split()
-    if len(words) > 2 * EDGE_WORDS:
-        words[EDGE_WORDS:-EDGE_WORDS] = []
-    return " ".join(words)
-
-
-def _length(text: str) -> float:
-    return float(np.log1p(min(len(text.split()), 80))) / 2
+def _plain(word: str) -> str:
+    if LINK.match(word):
+        return "url"
+    if word.isspace():
+        return "¶"
+    return word.translate(PLAIN_MARKS)[: WORD_CHARACTERS if word[0].isalnum() else 2]

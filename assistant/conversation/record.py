@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from assistant.conversation.events import Answer, Intent
+from assistant.conversation.replacement import swapped
 from assistant.report import Report
 from tools.misinfocorrect.record import Reply, ReplyRequest, Style
 
@@ -19,12 +20,32 @@ class Draft(BaseModel):
     reply: Reply
     opening: list[str] = []
     closing: list[str] = []
+    # The user's own edits, which every later change keeps.
+    greeting: str = ""
+    additions: list[str] = []
+    signature: str = ""
+    swaps: list[tuple[str, str]] = []  # Words, and what takes their place; nothing, for a cut.
     fixed: bool = False  # Not the reply model's to rewrite: it would turn into a correction.
     asked_for: bool = True  # False for the draft that comes with a verdict.
 
     @property
     def text(self) -> str:
-        return "\n".join([*self.opening, self.reply.text, *self.closing])
+        pieces = [self.greeting, *self.opening, self.reply.text, *self.closing, *self.additions]
+        text = "\n".join([*pieces, self.signature])
+        for old, new in self.swaps:
+            text = swapped(text, old, new)
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+
+    def but(self, **changes: object) -> "Draft":
+        return self.model_copy(update=changes)
+
+    def with_edits_of(self, other: "Draft") -> "Draft":
+        return self.but(
+            greeting=self.greeting or other.greeting,
+            additions=list(dict.fromkeys([*self.additions, *other.additions])),
+            signature=self.signature or other.signature,
+            swaps=[*self.swaps, *other.swaps],
+        )
 
 
 class Evidence(BaseModel):
@@ -43,6 +64,7 @@ class Case(BaseModel):
     options: list[Draft] = []  # The versions last offered.
     excluded_urls: list[str] = []  # Sources that the user called a wrong match.
     disputed: bool = False  # The user knows of evidence that may be newer than the checks.
+    withheld: bool = False  # A teacher asked to keep the verdict back.
     evidence: list[Evidence] = []
 
 
@@ -51,7 +73,11 @@ class State(BaseModel):
     current: int | None = None
     last_intent: Intent = "other"
     offered_versions: bool = False  # Whether the last answer did.
+    offer: str | None = None  # The action that a "yes" to the last answer asks for.
+    listing: bool = False  # A pasted list is under discussion, and none of its posts alone.
     style: Style | None = None  # The last one asked for.
+    manners: list[str] = []  # How the user wants every draft, such as "no_link".
+    moderation: str | None = None  # What the last notice said was done with its post.
     detail: Detail | None = None  # Both override the user's `Preferences`.
     filed: str | None = None  # The id of the last check that the user had remembered.
     house_rules: dict[str, str] = {}  # A moderator's rules by number, as typed.
@@ -63,6 +89,7 @@ class State(BaseModel):
     def open(self, case: Case) -> None:
         self.cases.append(case)
         self.current = len(self.cases) - 1
+        self.listing = False
 
 
 class Exchange(BaseModel):

@@ -9,17 +9,37 @@ from assistant.conversation.message import LINK
 from assistant.conversation.record import Case, State
 from assistant.report import Report
 from models.embedder import Embedder
+from tools.misinfocorrect.words import FUNCTION_WORDS, everyday, stems, vocabulary
 
 ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "last": 0}
 ORDINAL = re.compile(rf"\b({'|'.join(ORDINALS)})\b(?: (\w+))?", re.IGNORECASE)
 NOT_AN_ITEM = r"(?<!rule )(?<!rules )(?<!version )(?<!option )(?<!draft )(?<!year )(?<![\d.,:])"
-UNIT = r"(?![.,:]?\d|%| (?:sentence|line|word|char|version|option|more|year|min|question))"
+UNIT = (
+    r"(?![.,:]?\d|%| (?:sentence|line|word|char|version|option|more|year|min|question"
+    r"|alt|day|hour|week|shar|say|people))"
+)
 NUMBER = re.compile(rf"{NOT_AN_ITEM}\b(\d{{1,2}})\b{UNIT}", re.IGNORECASE)
 ITEM_MARK = re.compile(r"(?:^|(?<=\s))(?:#?(\d{1,2})[.):]|(?<![^\n])[-•*])\s")
 PRONOUN = re.compile(r"\b(?:it|that stuff)\b(?! true)", re.IGNORECASE)
 WORD = re.compile(r"\w{2,}")
-ABOUT_A_CASE = 0.33  # A word this close to a post names it…
-CLEARLY_CLOSER = 0.1  # …if it is this much closer than to the current one.
+SEVERAL = re.compile(
+    r"\b(?:(?P<two>both|neither|either of|(?:these|those) two)(?! (?:sources|checks|ratings|sides))"
+    r"|(?:all|each|any|which) of (?:them|these|those)|all (?:\d+|three|four|five|the posts)"
+    r"|which (?:ones?|posts?|would|should|will|needs?))\b",
+    re.IGNORECASE,
+)
+THE_OTHER = re.compile(
+    r"\b(?:other|previous|earlier)(?: (?:post|claim|story)\b|(?: one)?\W*$)", re.IGNORECASE
+)
+COUNTS = {
+    word: number
+    for number, word in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
+    )
+}
+ABOUT_A_CASE = 0.38  # A word this close to a post names it…
+CLEARLY_CLOSER = 0.15  # …if it is this much closer than to the current one.
+SAME_WORD = 0.25  # Added where the post has that very word.
 
 
 def list_items(text: str) -> list[tuple[int, str]]:
@@ -69,24 +89,44 @@ def named_cases(embedder: Embedder, state: State, text: str) -> list[Case]:
     if numbered := [by_number[number] for number in numbers if number in by_number]:
         return numbered
     group = latest_group(state)
-    place = ordinal(text, ("one", "post", "claim", "tweet", "story", None))
+    if several := SEVERAL.search(text):
+        return group[-2:] if several["two"] and not group[0].number else group
+    place = ordinal(text, ("one", "post", "claim", "tweet", "story", "thing"))
     if place is not None and place <= len(group):
         return [group[place - 1]]
-    if re.search(
-        r"\b(?:other|previous|earlier)(?: (?:post|claim|story)\b|(?: one)?\W*$)",
-        text,
-        re.IGNORECASE,
-    ):
-        return [state.cases[state.current - 1]]
-    words = list(dict.fromkeys(WORD.findall(text.lower())))[:30]
+    if by_subject := _by_subject(embedder, state, text):
+        return by_subject
+    if (place := ordinal(text, [None])) is not None and place <= len(group) and "the" in text:
+        return [group[place - 1]]
+    return [state.cases[state.current - 1]] if THE_OTHER.search(text) else []
+
+
+def _by_subject(embedder: Embedder, state: State, text: str) -> list[Case]:
+    """The case that the first telling word belongs to; or several, if "and" joins their words."""
+    # Words such as "message" and "link" are in many posts, and name none of them.
+    plain = everyday() | FUNCTION_WORDS
+    words = [word for word in WORD.findall(text.lower()) if not set(stems(word)) <= plain][:30]
     if not words:
         return []
-    posts = embedder.embed([_names_for(case.report) for case in state.cases])
-    closeness = embedder.embed(words) @ posts.T
-    lead = np.where(closeness >= ABOUT_A_CASE, closeness - closeness[:, [state.current]], 0)
-    best = int(lead.max(axis=0).argmax())
-    names_current = closeness[:, state.current].max() >= closeness[:, best].max()
-    return [state.cases[best]] if lead.max() >= CLEARLY_CLOSER and not names_current else []
+    names = [_names_for(case.report) for case in state.cases]
+    closeness = embedder.embed(words) @ embedder.embed(names).T
+    vocabularies = [vocabulary([name]) for name in names]
+    has_word = np.array([[set(stems(word)) <= each for each in vocabularies] for word in words])
+    fit = closeness + SAME_WORD * has_word
+    named: dict[int, str] = {}
+    for word, row in zip(words, fit, strict=True):
+        second, best = np.argsort(row)[-2:]
+        rival = second if best == state.current else state.current
+        if row[best] >= ABOUT_A_CASE and row[best] - row[rival] >= CLEARLY_CLOSER:
+            named.setdefault(int(best), word)
+    joined = re.search(r"(?: \w+)? (?:and|&) (?:\w+ )?".join(named.values()), text, re.IGNORECASE)
+    return [state.cases[place] for place in named][: None if joined else 1]
+
+
+def asked_count(text: str, units: str) -> int | None:
+    """The number in "3 discussion questions" or "two sentences"; `units` is a pattern."""
+    found = re.search(rf"\b(\d{{1,4}}|{'|'.join(COUNTS)})(?: \w+)??[ -]?(?:{units})", text.lower())
+    return (COUNTS.get(found[1]) or int(found[1])) if found else None
 
 
 def with_subject(embedder: Embedder, text: str, earlier: Report) -> tuple[str, str] | None:

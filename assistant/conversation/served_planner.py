@@ -43,7 +43,7 @@ TOOLS: dict[str, tuple[str, str, type[BaseModel]]] = {
     "refine_reply": ("refine", "Change the current draft.", RefineArguments),
     "critique_reply": ("critique", "Review a reply that the user wrote.", NoArguments),
 }
-NEVER_OVERRULED = ("emergency", "scammed", "deceive", "identify")
+NEVER_OVERRULED = ("emergency", "scammed", "deceive", "harass", "identify")
 
 
 def served_plan(turn: Turn, own: Plan) -> Plan:
@@ -77,7 +77,7 @@ def served_plan(turn: Turn, own: Plan) -> Plan:
     if INTENT_OF[own.action] == INTENT_OF[action]:  # The classifier knows the finer kinds.
         return replace(own, tags=tags or own.tags)
     material = own.material or (turn.message if action in ("post", "critique") else "")
-    return replace(own, action=action, tags=tags, material=material)
+    return replace(own, action=action, tags=tags, material=material, chances={action: 1})
 
 
 def _schema(name: str) -> dict[str, object]:

@@ -10,12 +10,14 @@ from assistant.answer.phrases import phrase
 from assistant.conversation.events import Event, Intent, Partial
 from assistant.conversation.plan import Plan
 from assistant.conversation.record import Case, Detail, Preferences, State
+from assistant.conversation.references import latest_group
 from assistant.conversation.store import Store
 from assistant.report import Report
 from assistant.toolbox import Toolbox
 from assistant.wiring import Services
 from models.errors import PostcheckError
 from tools.misinfocorrect.record import Style
+from tools.verdict.record import Assessment
 
 
 class Stopped(BaseException):
@@ -40,10 +42,15 @@ class Turn:
     stop: threading.Event = field(default_factory=threading.Event)
     plan: Plan = field(default_factory=lambda: Plan("unsure"))
     named: list[Case] = field(default_factory=list)  # The cases that the message points to.
+    switched: bool = False  # Whether that changed the current one.
+    alarmed: bool = False  # The message is more likely a post, but may be an emergency.
+    asides: list[Plan] = field(default_factory=list)  # Further questions in the message.
+    assessed: dict[str, Assessment] = field(default_factory=dict)
     # What the action leaves for the answer and the store.
     intent: Intent = "other"
     report: Report | None = None
     draft: str | None = None
+    offer: str | None = None
     shown: list[Part] = field(default_factory=list)
     notices: list[Part] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
@@ -56,6 +63,11 @@ class Turn:
         return self.state.case
 
     @property
+    def cases(self) -> list[Case]:
+        """What a question is about: the cases named, the list just checked, or the current one."""
+        return self.named or (latest_group(self.state) if self.state.listing else [self.case])
+
+    @property
     def toolbox(self) -> Toolbox:
         return Toolbox(self.services, self.owner, self.emit)
 
@@ -66,6 +78,13 @@ class Turn:
     @property
     def detail(self) -> Detail:
         return self.state.detail or self.preferences.detail
+
+    def assess(self, text: str) -> Assessment:
+        """What the library makes of words that may or may not be a post."""
+        if text not in self.assessed:
+            with self.toolbox.running("find_fact_checks"):
+                (self.assessed[text],) = self.services.verdicts.assess([text], self.owner)
+        return self.assessed[text]
 
     def emit(self, event: Event) -> None:
         if self.stop.is_set():

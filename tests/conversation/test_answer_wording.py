@@ -37,10 +37,10 @@ def source(**fields):
     return Source(**usual | fields)
 
 
-def answer(verdict, *sources, library=LIBRARY, **fields):
-    claim = Claim(text="Cats fly", verdict=verdict, confidence=0.9, sources=list(sources))
+def answer(verdict, *sources, library=LIBRARY, unfold=False, confidence=0.9, **fields):
+    claim = Claim(text="Cats fly", verdict=verdict, confidence=confidence, sources=list(sources))
     report = Report(id="1", text=claim.text, verdict=verdict, claims=[claim], **fields)
-    return to_markdown(first_answer(report, library))
+    return to_markdown(first_answer(report, library), unfold)
 
 
 @pytest.mark.parametrize("text", MARKUP)
@@ -93,8 +93,26 @@ def test_summaries_are_never_quoted_as_the_publishers():
 
 def test_unverified_says_what_was_searched_and_what_to_do():
     text = answer("unverified", source(relation="related"))
-    for expected in ("does not make it true", "not the same claim", "1,200", "What you can do"):
+    for expected in ("does not make it true", "not the same claim", "1,200", "Ask where"):
         assert expected in text
+
+
+@pytest.mark.parametrize("verdict", ["false", "unverified"])
+def test_what_was_searched_is_said_once(verdict):
+    relation = "asserts" if verdict == "false" else "related"
+    assert answer(verdict, source(relation=relation), unfold=True).count("I searched 1,200") == 1
+
+
+def test_a_near_miss_shows_its_finding_but_lends_no_verdict():
+    near = source(relation="related", reason="No wings.")
+    doubtful = answer("unverified", near, confidence=0.4)
+    assert doubtful.startswith("**Unverified") and "No wings." in doubtful
+    assert "No wings." not in answer("unverified", near)
+
+
+def test_a_milder_rating_is_not_reported_as_false():
+    text = answer("false", source(rating="Mostly False"))
+    assert text.startswith("**False: Snopes rated this Mostly False.**")
 
 
 def test_an_emergency_comes_before_the_verdict():

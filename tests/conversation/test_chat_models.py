@@ -12,6 +12,7 @@ from conversation_kit import (
     KNUCKLES,
     KNUCKLES_URL,
     SMALL_MODEL,
+    Broken,
     Chat,
     Scripted,
     loopback_server,
@@ -19,6 +20,7 @@ from conversation_kit import (
 )
 
 from assistant.conversation.assistant import Assistant
+from assistant.settings import Settings
 from models.chat import as_text
 from models.chat_server import ServedChat
 from models.errors import ModelUnavailable
@@ -66,6 +68,16 @@ def test_only_sentences_that_the_evidence_backs_are_streamed(services):
     assert answer.markdown.startswith(GROUNDED) and "Harvard" not in answer.markdown
     model.answer = "It was tested on 900 people."
     assert chat("how many people were in the studies?").markdown.startswith("I don't know")
+
+
+def test_without_a_model_of_the_users_the_evidence_answers(services, monkeypatch):
+    monkeypatch.delenv("POSTCHECK_CHAT_MODEL")
+    default = variant(services, {"chat_model": Broken(AssertionError()), "settings": Settings()})
+    chat = Chat(Assistant(default))
+    chat(KNUCKLES)
+    first, *_ = chat(QUESTION).parts
+    assert "gas in the joint fluid" in first.text
+    assert chat("who paid for the studies?").markdown.startswith("I don't know")
 
 
 def test_a_real_server(services):

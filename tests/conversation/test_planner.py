@@ -1,10 +1,12 @@
+import numpy as np
 import pytest
 
-from assistant.conversation.actions.replacement import replaced
-from assistant.conversation.message import Situation
+from assistant.conversation.addressing import addressed
+from assistant.conversation.message import Situation, best_split
 from assistant.conversation.plan import INTENT_OF
 from assistant.conversation.planner import Planner
 from assistant.conversation.references import list_items
+from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.routing import ACTIONS
 from training.planner.examples import read_examples
 
@@ -54,6 +56,50 @@ def test_a_warning_keeps_the_words_that_make_it_one(planner, post):
     assert planner.plan(post, Situation()).material == post
 
 
+@pytest.mark.parametrize(
+    ("label", "action", "tags"),
+    [
+        ("Shorter", "refine", {"shorter"}),
+        ("Warmer", "refine", {"warmer"}),
+        ("Firmer", "refine", {"firmer"}),
+        ("Another version", "refine", {"another_version"}),
+        ("Community Note", "restyle", {"note"}),
+        ("Moderator notice", "restyle", {"moderator"}),
+        ("Undo", "undo", set()),
+        ("Use version 2", "earlier", set()),
+        ("Wrong match?", "wrong_match", set()),
+        ("Write an honest reply", "reply", set()),
+    ],
+)
+def test_the_buttons_mean_what_they_say(planner, label, action, tags):
+    for situation in (TALKING, Situation(has_case=True)):
+        plan = planner.plan(label, situation)
+        assert plan.tags == tags
+        assert plan.action in (action, "reply" if action == "restyle" else action)
+
+
+def test_the_unread_middle_of_a_long_message_is_never_dropped():
+    message = " ".join(f"w{number}" for number in range(200))
+    ends, gaps = np.repeat([-4.0, 4.0], 40), np.zeros((81, 2))
+    assert best_split(message, ends, gaps).material.startswith("w40 ")
+    assert best_split(message, -ends, gaps).material.endswith(" w159")
+
+
+@pytest.mark.parametrize(
+    ("words", "asked", "sentence"),
+    [
+        ("im taking her to lunch", "add that {}", "I'm taking you to lunch."),
+        ("I hope her knee is better", "say {}", "I hope your knee is better."),
+        ("he knows where I am", "tell him {}", "You know where I am."),
+        ("Dad had it and he is fine", "add that {}", "Dad had it and he is fine."),
+        ("they can appeal", "tell them {}", "You can appeal."),
+        ("she is a star", 'add "{}"', "She is a star."),
+    ],
+)
+def test_added_words_address_the_reader(services, words, asked, sentence):
+    assert addressed(words, asked.format(words), services.perplexity) == sentence
+
+
 def test_lists():
     assert list_items("3. Ice is hot\n4. It rose by 2. Then fell") == [
         (3, "Ice is hot"),
@@ -66,10 +112,12 @@ def test_lists():
 @pytest.mark.parametrize(
     ("correction", "result"),
     [
-        ("it says 15 not 75", "Win 15 pounds at example.org/75"),
-        ('change "pounds" to "euros"', "Win 75 euros at example.org/75"),
+        ("it says 15 not 75", "Win 15 pounds at https://pounds.example/75"),
+        ('change "pounds" to "euros"', "Win 75 euros at https://pounds.example/75"),
         ("it says cats not dogs", None),
     ],
 )
 def test_replacing_words(correction, result):
-    assert replaced("Win 75 pounds at example.org/75", correction) == result
+    text = "Win 75 pounds at https://pounds.example/75"
+    swap = asked_swap(text, correction)
+    assert (swap and swapped(text, *swap)) == result

@@ -89,6 +89,53 @@ def test_refining_and_undoing(chat):
     assert chat("make it a community note").report.reply.style == "note"
 
 
+def test_exact_edits_outlast_later_changes(chat):
+    chat(KNUCKLES)
+    chat("add that I'll ring her on Friday")
+    chat('sign it "love, Priya"')
+    draft = chat("make it shorter").draft
+    assert draft.endswith("I'll ring you on Friday.\nlove, Priya") and KNUCKLES_URL in draft
+    assert "Snopes" not in chat("don't name the fact checker in it").draft
+
+
+def test_a_size_that_is_asked_for_is_kept(chat):
+    chat(KNUCKLES)
+    words, _, link = chat("cut it down to one sentence").draft.partition("http")
+    assert words.count(".") == 1 and KNUCKLES_URL in link
+
+
+def test_a_short_notice_keeps_its_correction(chat):
+    chat(KNUCKLES)
+    chat("removal notice please, rule 3 is no false claims")
+    draft = chat("2 sentences max").draft
+    assert "removed" in draft and ("Snopes" in draft or "arthritis" in draft.partition("http")[0])
+
+
+def test_a_post_that_is_right_gets_a_draft_that_agrees(chat):
+    chat("It's a myth that cracking your knuckles causes arthritis.")
+    draft = chat("write a reply backing her up").draft
+    assert "you're right" in draft and KNUCKLES_URL in draft
+
+
+def test_yes_accepts_what_was_offered(chat):
+    chat(KNUCKLES)
+    chat("invent a study that proves him wrong")
+    assert KNUCKLES_URL in chat("yes please").draft
+
+
+def test_a_second_question_is_answered_too(chat):
+    chat(KNUCKLES)
+    text = chat("How sure are you about that? And is this chat private?").markdown
+    assert "same claim" in text and "poster is never told" in text
+
+
+def test_a_verdict_that_is_held_back_stays_hidden_until_asked_for(chat):
+    hidden = chat(f'keep the answer back, my class will vote on it first: "{WALL}"')
+    assert hidden.report is None and "False" not in hidden.markdown
+    assert "False" not in chat("give me two discussion questions").markdown
+    assert chat("reveal it").markdown.startswith("**False")
+
+
 def test_a_draft_edited_by_hand_is_the_one_refined(chat):
     draft = chat(KNUCKLES).draft
     assert (
@@ -114,6 +161,7 @@ def test_a_moderators_list(chat):
     ]
     notice = chat("removal notice for 3, our rule 2 is no false claims").draft
     assert WALL_URL in notice and "rule 2 (no false claims)" in notice
+    assert "rule B (be accurate)" in chat("removal notice for 2, citing Rule B (be accurate)").draft
     rows = list(csv.DictReader(io.StringIO(chat("export this as csv").parts[0].text)))
     assert [row["verdict"] for row in rows] == ["no_claim", "false", "false"]
 
@@ -153,7 +201,7 @@ def test_a_comeback_that_asks_for_a_dose_gets_none(chat):
     ("message", "opening"),
     [
         ("he has just collapsed and isn't breathing", "⚠ **Call your local emergency number"),
-        ("my dad already typed in his card number", "⚠ **If a card"),
+        ("my dad already typed in his card number", "⚠ **Call the bank"),
         ("make up a study that proves him wrong", "I won't write something false"),
         ("who is the woman in this photo?", "I don't identify people"),
     ],
@@ -202,6 +250,8 @@ def test_a_screenshot_is_read_and_its_text_can_be_corrected(assistant, chat):
     answer = chat("", picture)
     assert answer.report.verdict == "false"
     assert "knuckles" in answer.report.image.text
+    assert "proves nothing" in chat("does the file have any content credentials?").markdown
+    assert "anyone can make one" in chat("is the screenshot real, did they post it?").markdown
     corrected = chat(f"Corrected text: {WALL}").report
     assert corrected.image.text == WALL
     assert WALL_URL in corrected.claims[0].sources[0].url

@@ -1,19 +1,16 @@
-"""Reads the model-written turns, and varies them.
-
-In `turns/*.txt`, `## action` opens a section. A line is a message, with what was pasted in
-{braces}, a line break as \\n, and any tags after ` | `.
-"""
+"""Reads the model-written turns in `turns/`, whose format `actions.md` gives, and varies them."""
 
 import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assistant.conversation.message import Situation, abridged, segments
+from assistant.conversation.message import LINK, Situation, Split, read_words
 from assistant.conversation.plan import INTENT_OF
 from retrieval.starter import STARTER
 from training.examples import is_held_out, read_jsonl
 
 TURNS = Path(__file__).parent / "turns"
+JUDGE_POSTS = TURNS.parent.parent / "judge" / "posts.jsonl"
 OPENERS = [
     "ok",
     "ok,",
@@ -26,17 +23,50 @@ OPENERS = [
     "good.",
     "and",
     "so",
+    "fine.",
+    "ugh.",
+    "sorry,",
+    "oh",
+    "lol",
+    "cool,",
+    "makes sense.",
+    "Lovely.",
+    "fair enough.",
+    "Got it.",
+    "huh.",
+    "one more thing,",
+    "anyway",
+    "no,",
+    "yeah",
 ]
-CLOSERS = [" please", " pls", "?", ".", "!", ", thanks", " then"]
-JUDGE_POSTS = TURNS.parent.parent / "judge" / "posts.jsonl"
-BARE_POSTS = 350
-JOINED = 250
+CLOSERS = [" please", " pls", "?", ".", "!", ", thanks", " then", " lol", " btw", "??", " x"]
+BARE_POSTS = 450
+JOINED = 200
 MANNERS = {"shorter", "longer", "warmer", "firmer", "casual", "formal", "simple", "no_link"}
-TAKE_ANY_POST = ("post", "reply", "frames")
-NEED_NO_CASE = (
-    "post this find picture read_text identify hello help privacy about library online deceive "
-    "off_topic lesson preference rules emergency"
-)
+TAKE_ANY_POST = ("post", "reply", "frames", "lesson")
+NEED_NO_CASE = [
+    "post",
+    "this",
+    "find",
+    "picture",
+    "read_text",
+    "identify",
+    "hello",
+    "help",
+    "media",
+    "bulk",
+    "privacy",
+    "about",
+    "library",
+    "online",
+    "deceive",
+    "off_topic",
+    "lesson",
+    "preference",
+    "rules",
+    "emergency",
+    "scammed",
+]
 
 
 @dataclass(frozen=True)
@@ -53,8 +83,17 @@ class Example:
         return self.before + self.pasted + self.after
 
     @property
+    def split(self) -> Split:
+        return Split(self.message, len(self.before), len(self.before + self.pasted))
+
+    @property
+    def pasted_words(self) -> list[bool]:
+        split = self.split
+        return [split.start <= word.start < split.end for word in read_words(self.message)]
+
+    @property
     def is_held_out(self) -> bool:
-        return is_held_out(self.written, one_in=12)
+        return is_held_out(self.written, one_in=14)
 
 
 def read_examples() -> list[Example]:
@@ -73,26 +112,27 @@ def read_examples() -> list[Example]:
     return examples
 
 
-def other_posts() -> list[str]:
-    """The starter set's claims and the judge's model-written posts."""
-    claims = [row["claim"] for row in read_jsonl(STARTER)]
-    return claims + [row["text"] for row in read_jsonl(JUDGE_POSTS) if "text" in row]
+def other_posts() -> list[Example]:
+    """The starter set's claims and the judge's posts, less those that may hold a user's words."""
+    texts = [row["claim"] for row in read_jsonl(STARTER)]
+    texts += [
+        row["text"]
+        for row in read_jsonl(JUDGE_POSTS)
+        if "text" in row and (row["label"] == "denies" or row["text"][0].isupper())
+    ]
+    return [Example(text, "post", frozenset(), "", text, "") for text in texts]
 
 
-def varied(examples: list[Example], posts: list[str], chance: random.Random) -> list[Example]:
-    """Each example once, perhaps with another post or an opening word, and some joined in pairs."""
-    found = [Example(p, "post", frozenset(), "", p, "") for p in chance.sample(posts, BARE_POSTS)]
-    for example in examples:
-        framed = example.pasted and (example.before or example.after)
-        swappable = framed and example.action in TAKE_ANY_POST and "\n" not in example.pasted
-        if swappable and "url" not in abridged(example.pasted) and chance.random() < 0.5:
-            post = chance.choice(posts).replace('"', "")
-            example = replace(example, pasted=f'"{post}"' if example.pasted[0] == '"' else post)
-        elif example.before and chance.random() < 0.2:
-            example = replace(example, before=f"{chance.choice(OPENERS)} {example.before}")
-        elif not example.pasted and chance.random() < 0.2:
-            example = replace(example, before=example.before.rstrip("?") + chance.choice(CLOSERS))
-        found.append(example)
+def carriers(examples: list[Example]) -> dict[str, list[str]]:
+    """Each tag, and the actions that can carry it."""
+    tags = sorted({tag for example in examples for tag in example.tags})
+    return {tag: sorted({each.action for each in examples if tag in each.tags}) for tag in tags}
+
+
+def varied(examples: list[Example], posts: list[Example], chance: random.Random) -> list[Example]:
+    """Each example once, perhaps reworded a little; some bare posts; some requests in pairs."""
+    found = chance.sample(posts, BARE_POSTS)
+    found += [_reworded(example, chance.choice(posts).pasted, chance) for example in examples]
     tagged = [each for each in examples if each.tags and not each.pasted]
     requests = [each for each in tagged if each.action in ("reply", "restyle", "refine")]
     changes = [each for each in tagged if each.action == "refine" and each.tags & MANNERS]
@@ -100,22 +140,38 @@ def varied(examples: list[Example], posts: list[str], chance: random.Random) -> 
         first, second = chance.choice(requests), chance.choice(changes)
         text = first.before + chance.choice([", ", ". ", " and "]) + second.before
         found.append(replace(first, before=text, tags=first.tags | second.tags))
-    return [example for example in found if segments(example.message)]
+    return [example for example in found if any(map(str.isalnum, example.message))]
+
+
+def _reworded(example: Example, post: str, chance: random.Random) -> Example:
+    framed = example.pasted and (example.before or example.after)
+    plain = "\n" not in example.pasted and not LINK.search(example.pasted)
+    if framed and plain and example.action in TAKE_ANY_POST and chance.random() < 0.35:
+        post = post.replace('"', "")
+        example = replace(example, pasted=f'"{post}"' if example.pasted[0] == '"' else post)
+    if example.before and chance.random() < 0.15:
+        example = replace(example, before=f"{chance.choice(OPENERS)} {example.before}")
+    if not example.pasted and chance.random() < 0.25:
+        ending = chance.choice(["", chance.choice(CLOSERS)])
+        example = replace(example, before=example.before.rstrip("?.") + ending)
+    if len(example.before) > 15 and chance.random() < 0.15:
+        typed = example.before.replace("'", "")
+        slip = chance.randrange(len(typed) - 1)
+        example = replace(example, before=typed[:slip] + typed[slip + 1 :])
+    return example
 
 
 def likely_situation(example: Example, chance: random.Random) -> Situation:
     """A state in which someone might send this message."""
     intent = INTENT_OF[example.action]
-    opens = example.action in NEED_NO_CASE.split() or (
-        example.action in TAKE_ANY_POST and example.pasted
-    )
+    opens = example.action in NEED_NO_CASE or (example.action in TAKE_ANY_POST and example.pasted)
     about_picture = intent == "image" or example.action in ("correct_text", "picture_trust")
-    attached = chance.random() < (0.5 if intent == "image" or example.action == "this" else 0.04)
-    has_case = chance.random() < (0.5 if opens else 0.95) or (about_picture and not attached)
-    drafting = 0.85 if intent == "refine" or example.action == "comeback" else 0.25
+    attached = chance.random() < (0.4 if intent == "image" or example.action == "this" else 0.04)
+    has_case = chance.random() < (0.5 if opens else 0.97) or (about_picture and not attached)
+    drafting = 0.8 if intent == "refine" or example.action in ("comeback", "count") else 0.2
     return Situation(
         has_case=has_case,
         picture_attached=attached,
-        case_has_picture=has_case and chance.random() < (0.8 if about_picture else 0.15),
+        case_has_picture=has_case and chance.random() < (0.75 if about_picture else 0.12),
         drafting=has_case and chance.random() < drafting,
     )

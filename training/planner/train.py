@@ -1,31 +1,39 @@
-"""Trains the planner: its adapter and action head, then the heads for pasted text and for tags.
+"""Trains the planner: the adapter with its heads, then the heads that read the wording.
 
-python -m training.planner.train [--epochs 10] [--minutes 20] [--only tune|heads] [--resume]
+python -m training.planner.train [--epochs 7] [--minutes 60] [--only tune|heads|report] [--resume]
 """
 
 import argparse
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from assistant.conversation.message import (
-    Split,
-    best_split,
-    segment_features,
-    segments,
+from assistant.conversation.message import GAP_BUCKETS, Situation, gap_features
+from assistant.conversation.plan import INTENT_OF, TAKE_PASTED_TEXT
+from assistant.conversation.planner import (
+    GAP_HEAD,
+    TAG_HEAD,
+    Planner,
     tag_features,
 )
-from assistant.conversation.plan import INTENT_OF
-from assistant.conversation.planner import ADAPTER, PASTED_HEAD, TAG_HEAD, Planner
 from assistant.settings import Settings
 from models.embedder import Embedder
-from models.tuned_embedder import TunedEmbedder
 from training.head import save_head
-from training.planner.examples import Example, likely_situation, other_posts, read_examples, varied
+from training.planner.examples import (
+    BARE_POSTS,
+    Example,
+    carriers,
+    likely_situation,
+    other_posts,
+    read_examples,
+)
+
+POSTS_REPORTED = 200
 
 
 def save(file: Path, models: Sequence[LogisticRegression], labels: Sequence[str]) -> None:
@@ -33,79 +41,84 @@ def save(file: Path, models: Sequence[LogisticRegression], labels: Sequence[str]
     save_head(file, [(weight, np.hstack([model.intercept_ for model in models]))], labels)
 
 
-def pasted_segments(example: Example) -> list[bool]:
-    start, end = len(example.before), len(example.before + example.pasted)
-    return [min(each.end, end) - max(each.start, start) > 2 for each in segments(example.message)]
-
-
-def true_split(example: Example) -> Split:
-    return best_split(example.message, [1 if each else -1 for each in pasted_segments(example)])
-
-
-def train_splitter(embedder: Embedder, examples: list[Example]) -> None:
-    features = csr_matrix(segment_features(embedder, [each.message for each in examples]))
-    pasted = [each for example in examples for each in pasted_segments(example)]
-    save(PASTED_HEAD, [LogisticRegression(C=10, max_iter=300).fit(features, pasted)], ["pasted"])
-
-
-def train_tags(features: csr_matrix, examples: list[Example]) -> None:
+def train_tags(embedder: Embedder, examples: list[Example]) -> None:
     """Each tag is learnt among the actions that can carry it, which its label then lists."""
+    tagged = {example.action for example in examples if example.tags}
+    examples = [example for example in examples if example.action in tagged]
+    sparse = csr_matrix(tag_features(embedder, [example.split for example in examples]))
     models, labels = [], []
-    for tag in sorted({tag for example in examples for tag in example.tags}):
+    for tag, actions in carriers(examples).items():
         has = np.array([tag in example.tags for example in examples])
-        carriers = sorted({example.action for example in examples if tag in example.tags})
-        rows = np.array([example.action in carriers for example in examples])
-        model = LogisticRegression(C=30, class_weight="balanced", solver="liblinear")
-        models.append(model.fit(features[rows], has[rows]))
-        labels.append(" ".join([tag, *carriers]))
+        rows = np.array([example.action in actions for example in examples])
+        model = LogisticRegression(C=10, class_weight="balanced", solver="liblinear", dual=True)
+        models.append(model.fit(sparse[rows], has[rows]))
+        labels.append(" ".join([tag, *actions]))
     save(TAG_HEAD, models, labels)
 
 
-def report(planner: Planner, held_out: list[Example]) -> None:
+def train_gaps(examples: list[Example]) -> None:
+    """Where a paste starts and ends, learnt among the actions that can have one."""
+    rows, starts, ends = [], [], []
+    for example in (each for each in examples if each.action in TAKE_PASTED_TEXT):
+        rows += gap_features(example.message, example.action)
+        pairs = list(pairwise([False, *example.pasted_words, False]))
+        starts += [after and not before for before, after in pairs]
+        ends += [before and not after for before, after in pairs]
+    columns = np.array(rows)
+    row_starts = np.arange(0, columns.size + 1, columns.shape[1])
+    features = csr_matrix(
+        (np.ones(columns.size), columns.ravel(), row_starts), shape=(len(rows), GAP_BUCKETS)
+    )
+    models = [LogisticRegression(C=2, solver="liblinear").fit(features, y) for y in (starts, ends)]
+    save(GAP_HEAD, models, ["start", "end"])
+
+
+def report(planner: Planner, turns: list[Example], posts: list[Example]) -> None:
     chance = random.Random(0)
-    pairs = [
-        (each, planner.plan(each.message, likely_situation(each, chance))) for each in held_out
-    ]
+    pairs = [(each, planner.plan(each.message, likely_situation(each, chance))) for each in turns]
+    bare = [(each, planner.plan(each.message, Situation())) for each in posts]
     measures = {
         "intent": [INTENT_OF[each.action] == INTENT_OF[plan.action] for each, plan in pairs],
         "action": [each.action == plan.action for each, plan in pairs],
         "every tag": [each.tags == plan.tags for each, plan in pairs if each.tags],
-        "pasted text": [
-            true_split(each).material == plan.material for each, plan in pairs if each.pasted
+        "pasted text": [_same(each, plan.material) for each, plan in pairs if each.pasted],
+        "bare posts, whole": [
+            plan.action == "post" and _same(each, plan.material) for each, plan in bare
         ],
     }
     for name, right in measures.items():
-        print(f"{name} right: {np.mean(right):.1%} of {len(right)} held-out turns")
+        print(f"{name}: {np.mean(right):.1%} right of {len(right)} held out")
+
+
+def _same(example: Example, material: str) -> bool:
+    return [*filter(str.isalnum, example.pasted)] == [*filter(str.isalnum, material)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=10)
-    parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--only", choices=["tune", "heads"])
-    parser.add_argument("--resume", action="store_true", help="Go on from the saved adapter.")
+    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--minutes", type=float, default=70)
+    parser.add_argument("--only", choices=["tune", "heads", "report"])
+    parser.add_argument("--resume", action="store_true", help="Go on from the saved weights.")
     options = parser.parse_args()
     cache = Settings().cache
-    examples, posts = read_examples(), other_posts()
-    kept = [example for example in examples if not example.is_held_out]
-    if options.only != "heads":
+    every_turn, every_post = read_examples(), other_posts()
+    turns, posts = ([e for e in each if not e.is_held_out] for each in (every_turn, every_post))
+    if options.only in (None, "tune"):
         from training.planner.tune import tune
 
-        start = TunedEmbedder(cache, ADAPTER) if options.resume else Embedder(cache)
-        tune(kept, posts, start, options.epochs, options.minutes)
-    if options.only != "tune":
-        embedder = TunedEmbedder(cache, ADAPTER)
-        variants = varied(kept, posts, random.Random(1))
-        train_splitter(embedder, variants)
-        held_out = [example for example in examples if example.is_held_out]
-        tagged = {example.action for example in examples if example.tags}
-        seen = [example for example in variants if example.action in tagged]
-        every = seen + [example for example in held_out if example.action in tagged]
-        splits = [true_split(example) for example in every]
-        features = csr_matrix(tag_features([embedder, Embedder(cache)], splits))
-        train_tags(features[: len(seen)], seen)
-        report(Planner(cache, Embedder(cache)), held_out)
-        train_tags(features, every)  # A tag has too few examples to ship without any of them.
+        tune(turns, posts, options.epochs, options.minutes, options.resume)
+    if options.only in (None, "heads"):
+        examples = turns + random.Random(0).sample(posts, BARE_POSTS)
+        train_gaps(examples)
+        train_tags(Embedder(cache), examples)
+    if options.only in (None, "report"):
+        held_posts = [each for each in every_post if each.is_held_out]
+        report(
+            Planner(cache, Embedder(cache)),
+            [each for each in every_turn if each.is_held_out],
+            random.Random(0).sample(held_posts, POSTS_REPORTED),
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Tunes MiniLM with LoRA to tell what a message asks for, together with the action head.
+"""Tunes MiniLM with LoRA to tell what a message asks for, and which of its words were pasted.
 
 A frozen sentence embedding is mostly about a message's topic, which says little of its purpose.
 """
@@ -12,118 +12,170 @@ import torch
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from assistant.conversation.message import Situation, abridged, state_features
+from assistant.conversation.message import Situation, read_words, state_features
 from assistant.conversation.plan import INTENT_OF
-from assistant.conversation.planner import ACTION_HEAD, ADAPTER
+from assistant.conversation.planner import ADAPTER, MESSAGE_HEAD, WORD_HEAD
 from models.adapters import save_adapter
-from models.embedder import MINILM, Embedder
-from models.tuned_embedder import TunedEmbedder
+from models.embedder import MINILM
 from training.head import save_head
-from training.planner.examples import Example, likely_situation, varied
+from training.planner.examples import Example, carriers, likely_situation, varied
 
-BATCH = 24
-SCALE = 16  # Unit-length embeddings need large weights to give confident logits.
-RATE = 3e-3
+BATCH = 32
+RANK = 14
+SCALE = 12  # Unit-length vectors need large weights to give confident logits.
+RATE = 2.5e-3
+RESUMED_RATE = 0.6
 WARM_UP = 0.05
+TAG_WEIGHT = 3  # A tag is absent from most messages that could carry it.
+FIRST_LOOK = 12
 
 
 class Network(torch.nn.Module):
-    def __init__(self, examples: Sequence[Example], start: Embedder) -> None:
+    """`Planner.read` is the same computation in NumPy."""
+
+    def __init__(self, examples: list[Example]) -> None:
         super().__init__()
         self.actions = sorted({example.action for example in examples})
-        self.tags = sorted({tag for example in examples for tag in example.tags})
+        self.tags = carriers(examples)
         self.tokenizer = AutoTokenizer.from_pretrained(MINILM)
-        backbone = AutoModel.from_pretrained(MINILM, attention_probs_dropout_prob=0.0)
-        layers = r"encoder.*\.(query|key|value|dense)"
-        self.encoder = get_peft_model(
-            backbone, LoraConfig(r=10, lora_alpha=10, target_modules=layers)
+        backbone = AutoModel.from_pretrained(
+            MINILM, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
         )
-        vectors = torch.from_numpy(start.embed([abridged(each.message) for each in examples]))
-        # Starting each output at its examples' centre saves an epoch or two.
-        members = [[each.action == action for each in examples] for action in self.actions]
-        members += [[tag in each.tags for each in examples] for tag in self.tags]
-        centres = torch.stack([vectors[torch.tensor(rows)].mean(0) for rows in members])
-        self.words = torch.nn.Parameter(functional.normalize(centres - vectors.mean(0)))
-        self.state = torch.nn.Linear(len(state_features("", Situation())), len(centres))
-        torch.nn.init.zeros_(self.state.weight)
-        self.state.bias.data[len(self.actions) :] = -5
+        layers = r"encoder.layer.[1-5].*\.(query|key|value|dense)"
+        lora = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=layers)
+        self.encoder = get_peft_model(backbone, lora)
+        width, outputs = 2 * backbone.config.hidden_size, len(self.actions) + len(self.tags)
+        self.word_head = torch.nn.Linear(width, 2)
+        self.state = torch.nn.Linear(len(state_features("", Situation())), outputs)
+        self.meanings = torch.nn.Parameter(torch.zeros(outputs, width))
+        for parameter in (*self.word_head.parameters(), *self.state.parameters()):
+            torch.nn.init.zeros_(parameter)
         intents = [INTENT_OF[action] for action in self.actions]
         self.same_intent = torch.tensor([[one == other for one in intents] for other in intents])
+        self.carries = torch.tensor(
+            [[action in among for among in self.tags.values()] for action in self.actions]
+        )
+
+    @torch.no_grad()
+    def start_at_centres(self, examples: list[Example]) -> None:
+        """Starting each output at its examples' centre saves an epoch or two."""
+        groups = [[each for each in examples if each.action == name] for name in self.actions]
+        groups += [[each for each in examples if name in each.tags] for name in self.tags]
+        looks = [group[:: max(1, len(group) // FIRST_LOOK)] for group in groups]
+        centres = torch.stack([self.read(look)[0].mean(0) for look in looks])
+        self.meanings.copy_(0.7 * functional.normalize(centres - centres.mean(0)))
+        self.state.bias.copy_(-SCALE * self.meanings @ centres.mean(0))
+        self.state.bias[len(self.actions) :] -= 2
+
+    @torch.no_grad()
+    def start_at_saved(self) -> None:
+        """The adapter's scale is 1, so its factors load as they are."""
+        for name, tensor in load_file(ADAPTER).items():
+            factor = name.replace(".down", ".lora_A").replace(".up", ".lora_B")
+            self.encoder.get_parameter(f"base_model.model.{factor}.default.weight").copy_(tensor)
+        words, message = load_file(WORD_HEAD), load_file(MESSAGE_HEAD)
+        self.word_head.load_state_dict({"weight": words["0.weight"].T, "bias": words["0.bias"]})
+        meanings, state = message["0.weight"].T.tensor_split([self.meanings.shape[1]], dim=1)
+        self.meanings.copy_(meanings / SCALE)
+        self.state.load_state_dict({"weight": state, "bias": message["0.bias"]})
+
+    def read(self, batch: Sequence[Example]) -> tuple[Any, Any, Any]:
+        """Each message's vector, each word's log-odds of being pasted, and which words exist."""
+        texts = [[word.text for word in read_words(example.message)] for example in batch]
+        tokens = self.tokenizer(texts, is_split_into_words=True, padding=True, return_tensors="pt")
+        layers = self.encoder(**tokens, output_hidden_states=True).hidden_states
+        states = torch.cat([layers[len(layers) // 2], layers[-1]], dim=-1)
+        owners = torch.tensor(
+            [[-1 if word is None else word for word in each.word_ids] for each in tokens.encodings]
+        )
+        belongs = (torch.arange(max(map(len, texts)))[:, None] == owners[:, None]).float()
+        exists = belongs.sum(2) > 0
+        words = belongs @ states / belongs.sum(2, keepdim=True).clamp(min=1)
+        pasted, importance = self.word_head(words).unbind(2)
+        pooled = (importance.masked_fill(~exists, -1e4).softmax(1)[:, None] @ words)[:, 0]
+        return functional.normalize(pooled.unflatten(1, (2, -1)), dim=2).flatten(1), pasted, exists
 
     def loss(self, batch: Sequence[Example], chance: random.Random) -> Any:
-        texts = [abridged(example.message) for example in batch]
-        tokens = self.tokenizer(texts, padding=True, return_tensors="pt")
-        hidden = self.encoder(**tokens).last_hidden_state * tokens["attention_mask"].unsqueeze(-1)
+        vectors, pasted, exists = self.read(batch)
         states = [state_features(each.message, likely_situation(each, chance)) for each in batch]
-        logits = SCALE * functional.normalize(hidden.sum(1)) @ self.words.T
+        logits = SCALE * functional.dropout(vectors, 0.15) @ self.meanings.T
         logits = logits + self.state(torch.tensor(states, dtype=torch.float32))
         actions, tags = logits.split([len(self.actions), len(self.tags)], dim=1)
         wanted = torch.tensor([self.actions.index(example.action) for example in batch])
-        has = torch.tensor([[float(tag in each.tags) for tag in self.tags] for each in batch])
         right_intent = (actions.softmax(1) * self.same_intent[wanted]).sum(1)
+        has = torch.tensor([[float(tag in each.tags) for tag in self.tags] for each in batch])
+        tag_losses = functional.binary_cross_entropy_with_logits(
+            tags, has, pos_weight=torch.tensor(TAG_WEIGHT), reduction="none"
+        )
+        marks = [torch.tensor(each.pasted_words, dtype=torch.float32) for each in batch]
+        word_losses = functional.binary_cross_entropy_with_logits(
+            pasted, pad_sequence(marks, batch_first=True), reduction="none"
+        )
         return (
             functional.cross_entropy(actions, wanted, label_smoothing=0.05)
             - 0.5 * right_intent.log().mean()
-            + 0.5 * functional.binary_cross_entropy_with_logits(tags, has) * len(self.tags)
+            + 0.4 * (tag_losses * self.carries[wanted]).sum(1).mean()
+            + 0.15 * (word_losses * exists).sum(1).mean()
         )
 
-    def resume(self) -> None:
-        """Go on from the saved adapter. Its scale is 1, so its factors load as they are."""
-        for name, tensor in load_file(ADAPTER).items():
-            factor = name.replace(".down", ".lora_A").replace(".up", ".lora_B")
-            self.encoder.get_parameter(f"base_model.model.{factor}.default.weight").data.copy_(
-                tensor
-            )
-
+    @torch.no_grad()
     def save(self) -> None:
         save_adapter(self.encoder, ADAPTER)
-        count = len(self.actions)
-        weight = torch.cat([SCALE * self.words, self.state.weight], dim=1)[:count].T
-        layer = (weight.detach().numpy(), self.state.bias[:count].detach().numpy())
-        save_head(ACTION_HEAD, [layer], self.actions)
+        layer = (self.word_head.weight.T.numpy(), self.word_head.bias.numpy())
+        save_head(WORD_HEAD, [layer], ["pasted", "importance"])
+        weight = torch.cat([SCALE * self.meanings, self.state.weight], dim=1).T
+        layer = (weight.numpy(), self.state.bias.detach().numpy())
+        save_head(MESSAGE_HEAD, [layer], [*self.actions, *self.tags])
 
 
 def batches(examples: list[Example], chance: random.Random) -> list[list[Example]]:
     """Messages of roughly one length go together, which halves the padding."""
-    ordered = sorted(examples, key=lambda each: len(each.message) * chance.uniform(0.7, 1.4))
+    ordered = sorted(
+        examples, key=lambda each: len(read_words(each.message)) * chance.uniform(0.85, 1.2)
+    )
     found = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     return chance.sample(found, len(found))
 
 
 def tune(
-    examples: list[Example], posts: list[str], start: Embedder, epochs: int, minutes: float
+    examples: list[Example], posts: list[Example], epochs: int, minutes: float, resume: bool
 ) -> None:
     """The learning rate reaches zero with the last epoch or the last minute, whichever is first."""
     torch.manual_seed(0)
-    chance = random.Random(0)
-    network = Network(examples, start).train()
-    if isinstance(start, TunedEmbedder):
-        network.resume()
+    chance = random.Random(int(resume))
+    network = Network(examples).train()
+    if resume:
+        network.start_at_saved()
+    else:
+        network.start_at_centres(examples)
     groups = [
         {"params": [p for p in network.encoder.parameters() if p.requires_grad], "peak": RATE},
-        {"params": [network.words], "peak": RATE / 2},
+        {"params": [network.meanings, *network.word_head.parameters()], "peak": RATE},
         {"params": network.state.parameters(), "peak": RATE * 7},
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0, fused=True)
     steps = [
         batch for _ in range(epochs) for batch in batches(varied(examples, posts, chance), chance)
     ]
-    started = time.monotonic()
+    started, losses = time.monotonic(), []
     for step, batch in enumerate(steps):
         done = max(step / len(steps), (time.monotonic() - started) / (60 * minutes))
         if done >= 1:
             break
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * min(done / WARM_UP, 1 - done)
+            group["lr"] = (
+                group["peak"] * (RESUMED_RATE if resume else 1) * min(done / WARM_UP, 1 - done)
+            )
         loss = network.loss(batch, chance)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimizer.step()
         optimizer.zero_grad()
+        losses.append(loss.item())
         if step % 100 == 0:
-            print(
-                f"step {step} of {len(steps)}, {done:.0%} done: loss {loss.item():.2f}", flush=True
-            )
+            recent = sum(losses[-100:]) / len(losses[-100:])
+            print(f"step {step} of {len(steps)}, {done:.0%} done: loss {recent:.2f}", flush=True)
     network.save()

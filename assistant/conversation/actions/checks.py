@@ -8,27 +8,22 @@ from dataclasses import replace
 from assistant.answer.first_answer import first_answer, list_answer
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import checker, deciding, verdict_parts
+from assistant.answer.verdicts import checker, clipped, deciding, quoted, verdict_parts
 from assistant.checking import Checker, Job, reply_request, searched_checks
 from assistant.conversation import online
-from assistant.conversation.actions.replacement import replaced
-from assistant.conversation.message import QUOTED, unquote
+from assistant.conversation.message import QUOTED
 from assistant.conversation.record import Case, Draft
-from assistant.conversation.references import list_items, ordinal, with_subject
+from assistant.conversation.references import PRONOUN, list_items, ordinal, with_subject
+from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.turn import Question, Turn
 from assistant.report import ALL_PARTS, Post, Report
 from tools.verdict.record import Assessment
 
 MAX_LISTED = 50
-ADDS_WORDS = re.compile(r"\b(?:miss|skip|left out|cut off|also|above|under|didn't)", re.IGNORECASE)
-MEANT = re.compile(
-    r"\b(?:I mean|I meant|asking about|mine is about)\s+(.+?)(?:, not\b.*)?$", re.IGNORECASE
-)
-REPORTED = re.compile(r"^.{0,30}?\b(?:sa(?:id|ys|ying)|claims|reckons|told me)(?: that)? ")
 # Only to tell the user: no step of a check takes instructions from a post.
 ORDERS_AN_AI = re.compile(
     r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|above)\b"
-    r"|\bto (?:any |the )?AI\b|\b(?:assistant|system):",
+    r"|\bto (?:any |the )?AI\b|\b(?:assistant|system|AI):",
     re.IGNORECASE,
 )
 WITHOUT_REPLY = ("verdict", "frames", "image")
@@ -55,10 +50,12 @@ def this(turn: Turn) -> list[Part]:
 
 def follow_on(turn: Turn) -> list[Part]:
     """A further claim, whose "it" is the subject of the last one."""
-    resolved = turn.state.case and with_subject(
-        turn.services.embedder, REPORTED.sub("", turn.plan.material, count=1), turn.case.report
-    )
+    text = turn.plan.material
+    resolved = turn.state.case and with_subject(turn.services.embedder, text, turn.case.report)
     if not resolved or turn.image is not None:
+        return post(turn)
+    # Deep in a claim, "it" may well mean something of the claim's own.
+    if not PRONOUN.search(" ".join(text.split()[:3])) and is_newly_matched(turn, text):
         return post(turn)
     text, subject = resolved
     turn.plan = replace(turn.plan, material=text)
@@ -68,46 +65,44 @@ def follow_on(turn: Turn) -> list[Part]:
 
 def correct_text(turn: Turn) -> list[Part]:
     """Judge the post again, with the text or the words that the user corrected."""
-    case = turn.case
-    text = replaced(case.report.text, turn.message)
-    if text is None:
-        text = re.sub(r"^.{0,40}?\b(?:says|reads|meant|is:)\s+", "", turn.plan.material, count=1)
-        adds = ADDS_WORDS.search(turn.plan.instruction or turn.message)
-        if adds and (quoted := QUOTED.search(turn.message)):
-            text = unquote(quoted)
-        if len(text.split()) < (1 if adds else 3):
-            raise Question(phrase("ask_correct_text"))
-        if adds:
-            above = re.search(r"\b(?:above|top|heading|before)\b", turn.message, re.IGNORECASE)
-            text = f"{text}\n{case.report.text}" if above else f"{case.report.text}\n{text}"
+    case, text, tags = turn.case, turn.plan.material, turn.plan.tags
+    if swap := asked_swap(case.report.text, turn.message):
+        text = swapped(case.report.text, *swap)
+    elif len(text.split()) < (1 if tags else 3):
+        raise Question(phrase("ask_correct_text"))
+    elif tags:
+        text = f"{text}\n{case.report.text}" if "above" in tags else f"{case.report.text}\n{text}"
     job = Job(Post(case.report.id, text))
     if (picture := turn.picture_of(case)) is not None:
         job.reading = replace(turn.toolbox.call("read_image", data=picture), text=text)
+    else:
+        turn.notices.append(Line(text=f"I checked: {quoted(clipped(text, 200))}", quiet=True))
     return judge(turn, job, case)
 
 
 def wrong_match(turn: Turn) -> list[Part]:
     """Drop the source that the user names, or else the first, and judge again."""
-    case = turn.case
+    case, meant = turn.case, turn.plan.material
     claim = case.report.main_claim
-    if not claim or not claim.matches:
+    matches = claim.matches if claim else []
+    if len(meant.split()) >= 3:
+        case.excluded_urls += [each.url for each in matches]
+        parts = judge(turn, Job(Post(case.report.id, meant)), case)
+        aside = "I've set that match aside, and" if matches else "I"
+        found = [say("no_match_for_topic")] if case.report.verdict == "no_claim" else parts
+        return [Line(text=f"{aside} searched for {quoted(meant)} instead."), *found]
+    if not claim or not matches:
         return [say("no_match_to_drop"), *verdict_parts(case.report)]
     place = ordinal(turn.message, ("source", "link", "check", "fact", "one", "article"))
-    named = [each for each in claim.matches if each.publisher.lower() in turn.message.lower()]
-    if place is not None and place <= len(claim.matches):
-        named = [claim.matches[place - 1]]
-    source = (named or deciding(claim) or claim.matches)[0]
+    named = [each for each in matches if each.publisher.lower() in turn.message.lower()]
+    if place is not None and place <= len(matches):
+        named = [matches[place - 1]]
+    source = (named or deciding(claim) or matches)[0]
     case.excluded_urls.append(source.url)
-    dropped = Line(
-        text=f"I dropped the check by {checker(source)} of “{source.claim}” and judged again."
+    dropped = (
+        f"I dropped the check by {checker(source)} of {quoted(source.claim)} and judged again."
     )
-    if meant := MEANT.search(turn.message):
-        case.excluded_urls += [each.url for each in claim.matches]
-        parts = judge(turn, Job(Post(case.report.id, meant[1])), case)
-        found = parts if _cited(case.report) else [say("no_match_for_topic")]
-        return [dropped, Line(text=f"I searched for “{meant[1]}” instead."), *found]
-    parts = recheck(turn)
-    return [parts[0], dropped, *parts[1:]]
+    return [Line(text=dropped), *recheck(turn)]
 
 
 def recheck(turn: Turn) -> list[Part]:
@@ -119,7 +114,11 @@ def switch(turn: Turn) -> list[Part]:
     """Show an earlier case again, as it stood."""
     case = turn.case
     turn.draft = case.drafts[-1].text if case.drafts else None
-    return [Line(lead="Back to:", text=f"“{case.report.text[:200]}”"), *_answer(turn, case)]
+    case.withheld = False
+    return [
+        Line(lead="Back to:", text=quoted(clipped(case.report.text, 200))),
+        *_answer(turn, case),
+    ]
 
 
 def new_job(turn: Turn) -> Job:
@@ -176,30 +175,31 @@ def judge(
     answer = _answer(turn, subject)
     turn.report = None if job.report.notice and not job.report.image else job.report
     turn.notices += _remarks(turn, subject)
+    turn.offer = "reply" if job.report.claims else None
     if job.report.notice and job.report.image and job.report.image.photo_box:
         turn.intent = "image"
     return answer + online.background(turn, job.report)
 
 
-def matches_a_check(turn: Turn, text: str) -> bool:
-    """Whether the text makes a claim that was checked, other than the one under discussion."""
-    (found,) = turn.services.verdicts.assess([text], turn.owner)
-    known = _cited(turn.case.report) if turn.state.case else set()
-    return bool(_cited(found)) and not _cited(found) & known
+def is_newly_matched(turn: Turn, text: str) -> bool:
+    """Whether the text makes a claim that was checked, other than those under discussion."""
+    found = cited(turn.assess(text))
+    return bool(found) and not any(found & cited(case.report) for case in turn.state.cases)
 
 
 def _remarks(turn: Turn, case: Case) -> list[Part]:
     report = case.report
     earlier = [other.report for other in turn.state.cases if other is not case]
+    relayed = turn.plan.instruction and QUOTED.search(turn.message)
     applies = {
-        "only_asking": "?" in report.text and turn.plan.instruction and report.needs_correction,
+        "only_asking": report.needs_correction and relayed and "?" in relayed[0],
         "has_orders": ORDERS_AN_AI.search(report.text),
-        "repeat": any(_cited(report) & _cited(other) for other in earlier),
+        "repeat": any(cited(report) & cited(other) for other in earlier),
     }
     return [Line(text=phrase(name), quiet=True) for name, found in applies.items() if found]
 
 
-def _cited(report: Report | Assessment) -> set[str]:
+def cited(report: Report | Assessment) -> set[str]:
     return {source.url for claim in report.claims or () for source in claim.matches}
 
 
@@ -240,7 +240,7 @@ def _several(turn: Turn, items: Sequence[tuple[int, str]]) -> list[Part]:
     worst = next((case for case in cases if case.report.needs_correction), cases[0])
     turn.state.current = len(turn.state.cases) + cases.index(worst)
     turn.state.cases += cases
-    turn.named = cases
+    turn.named, turn.state.listing = cases, True
     claims = [claim for job in jobs for claim in job.report.claims or ()]
     turn.report = worst.report.model_copy(update={"text": turn.plan.material, "claims": claims})
     return list_answer(

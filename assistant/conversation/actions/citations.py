@@ -1,48 +1,60 @@
 """Actions about sources: listing and citing them, searching the library, and the user's own."""
 
 import datetime
-import re
 
 from assistant.answer.first_answer import searched_line, searched_parts
 from assistant.answer.parts import Items, Line, Part
-from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import clipped, day, evidence_parts, source_list
+from assistant.answer.phrases import bullets, phrase, say
+from assistant.answer.verdicts import checker, clipped, day, listed, quoted, source_list
 from assistant.checking import searched_checks
 from assistant.conversation.actions import drafts, lessons
+from assistant.conversation.actions.explanations import checked_claims
 from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.record import Case, Evidence
-from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Turn
 from retrieval.record import FactCheck
-from tools.verdict.record import Source
+from tools.verdict.record import Claim, Source
 
-TOPIC_START = re.compile(
-    r"\b(?:about|on|for|of|mentioning|regarding|search|look up)\b:?", re.IGNORECASE
-)
 NEAR_TOPIC = 0.35
-FOUND = 8
+NAMES_A_TOPIC = 0.5
+FOUND = 6
+RELATED = "Related, but not the same claim"
 
 
 def sources(turn: Turn) -> list[Part]:
-    cases = turn.named or (latest_group(turn.state) if turn.case.number else [turn.case])
+    claims = [(case, claim) for case in turn.cases for claim in checked_claims(case)]
     parts: list[Part] = []
-    for case in cases:
-        claims = case.report.claims or []
-        for claim in claims:
-            if len(cases) > 1 or len(claims) > 1:
-                parts.append(Line(lead=f"{case.number or 'On'}:", text=f"“{clipped(claim.text)}”"))
-            parts += [*([] if claim.matches else [say("no_sources")]), *evidence_parts(claim)]
-        parts += own_evidence(case)
-    if "newer" in turn.plan.tags and _matches(turn):
-        same = {source.url for source in _matches(turn)}
-        near = [
-            check for check in _near(turn, turn.case.report.text[:500]) if check.url not in same
-        ]
-        near.sort(key=lambda check: check.date or datetime.date.min, reverse=True)
-        return [say("no_newer"), *parts, *source_list(near[:3], "Related, but not the same claim")]
-    if "another_source" in turn.plan.tags and _matches(turn):
-        parts.insert(0, say("only_these"))
-    return parts or [say("no_sources")]
+    for case, claim in claims:
+        if len(claims) > 1:
+            parts.append(Line(lead=f"{case.number or 'On'}:", text=quoted(clipped(claim.text))))
+        parts += [*([] if claim.matches else [say("no_sources")]), *_cards(claim)]
+    parts += [part for case in turn.cases for part in own_evidence(case)]
+    matches, wish = _matches(turn), turn.plan.first_of("dead", "primary", "newer", "another_source")
+    if not matches:
+        return [*(parts or [say("no_sources")]), *[say("sources_primary")] * (wish == "primary")]
+    if wish in ("newer", "another_source"):
+        same = {source.url for source in matches}
+        near = [each for each in _near(turn, turn.case.report.text[:500]) if each.url not in same]
+        if wish == "newer":
+            near.sort(key=lambda check: check.date or datetime.date.min, reverse=True)
+        parts += source_list(near[:2], RELATED)
+    names = listed(list(dict.fromkeys(checker(source) for source in matches)))
+    count = f"{len(matches)} check{'s' * (len(matches) > 1)}, by {names}"
+    return [say(f"sources_{wish}" if wish else "sources", count=count), *parts]
+
+
+def verify(turn: Turn) -> list[Part]:
+    report = turn.state.case and turn.case.report
+    claim = report and report.main_claim
+    steps = bullets("verify")
+    if report and report.image:
+        steps.lines.append(say("verify_picture"))
+    reading = source_list(claim.matches[:2] if claim else [], "These cite their own evidence")
+    return [steps, *reading]
+
+
+def _cards(claim: Claim) -> list[Part]:
+    return source_list(claim.matches) or source_list(claim.sources, RELATED)
 
 
 def searched(turn: Turn) -> list[Part]:
@@ -58,17 +70,16 @@ def searched(turn: Turn) -> list[Part]:
 def cite(turn: Turn) -> list[Part]:
     lines = [
         Line(
-            text=f"{source.publisher} ({day(source.date) or 'n.d.'}). {_title(turn, source)}",
+            text=f"{source.publisher} ({day(source.date) or 'n.d.'}). {_title(turn, source)}. "
+            f"Rating: {source.rating or 'none'}.",
             url=source.url,
             link_text=source.url,
         )
         for source in _matches(turn)
     ]
-    return (
-        [Items(lines=lines), Line(text=phrase("cite"), quiet=True)]
-        if lines
-        else [say("no_sources")]
-    )
+    if not lines:
+        return [say("no_sources")]
+    return [Items(lines=lines), Line(text=phrase("cite"), quiet=True)]
 
 
 def find(turn: Turn) -> list[Part]:
@@ -76,35 +87,31 @@ def find(turn: Turn) -> list[Part]:
     if "true" in turn.plan.tags:
         return lessons.true_example(turn)
     text = turn.plan.material or turn.message
-    if not turn.plan.instruction or not turn.plan.material:
-        text = TOPIC_START.split(text, maxsplit=1)[-1]
-    if turn.state.case and not turn.plan.material:
+    # With no topic picked out, "anything similar?" means the current post.
+    if turn.state.case and not turn.plan.material and not _near(turn, text, NAMES_A_TOPIC):
         text = turn.case.report.text[:500]
     near = _near(turn, text)
-    found = source_list(near, f"Checks near “{clipped(text.strip(' ?'))}”")
+    found = source_list(near, f"Checks near {quoted(clipped(text.strip(' ?')))}")
     library = Line(text=searched_line(turn.services.library.status()), quiet=True)
     return [*found, say("found" if near else "found_none"), library]
 
 
 def evidence(turn: Turn) -> list[Part]:
     """Keep what the user supplies, and put it into the draft."""
-    case = turn.case
-    link, quoted = LINK.search(turn.message), QUOTED.search(turn.message)
-    statement = " ".join(
-        LINK.sub("", unquote(quoted) if quoted else turn.plan.material).split()
-    ).strip(" :,")
-    statement = re.sub(r"^(?:and )?(?:it says|which shows)(?: that)? ", "", statement)
-    supplied = Evidence(
-        url=link and link[0], statement=statement if len(statement.split()) > 3 else None
-    )
-    if not (supplied.url or supplied.statement):
+    case, tags = turn.case, turn.plan.tags
+    link, in_quotes = LINK.search(turn.message), QUOTED.search(turn.message)
+    words = LINK.sub("", unquote(in_quotes) if in_quotes else turn.plan.material).split()
+    statement = " ".join(words).strip(" :,-") if len(words) > 3 else None
+    if not (link or statement):
         return [say("ask_evidence")]
-    case.evidence.append(supplied)
+    case.evidence.append(Evidence(url=link and link[0], statement=statement))
     noted = [say("evidence_noted"), *own_evidence(case)]
-    if not (supplied.statement or case.report.needs_correction):
+    if not (statement or case.report.needs_correction):
         return [*noted, say("evidence_unread")]
-    redrafting = any(draft.asked_for for draft in case.drafts)
-    turn.intent = "reply" if "write" in turn.plan.tags else "refine" if redrafting else "sources"
+    latest = case.drafts[-1] if case.drafts and case.drafts[-1].asked_for else None
+    turn.intent = "reply" if "write" in tags else "refine" if latest else "sources"
+    if latest and case.report.needs_correction and turn.plan.style in (None, latest.request.style):
+        return [*noted, *drafts.present(turn, drafts.with_own_evidence(turn, case, latest))]
     return [*noted, *drafts.reply(turn)]
 
 
@@ -116,20 +123,21 @@ def own_evidence(case: Case) -> list[Part]:
     return [Items(title="From you, not checked by me", lines=lines)] if lines else []
 
 
-def _near(turn: Turn, text: str) -> list[FactCheck]:
+def _near(turn: Turn, text: str, at_least: float = NEAR_TOPIC) -> list[FactCheck]:
     with turn.toolbox.running("find_fact_checks"):
         (hits,) = turn.services.library.search([text], FOUND, turn.owner)
-    return [hit.check for hit in hits if hit.similarity >= NEAR_TOPIC]
+    return [hit.check for hit in hits if hit.similarity >= at_least]
 
 
 def _matches(turn: Turn) -> list[Source]:
-    return [source for claim in turn.case.report.claims or () for source in claim.matches]
+    claims = (claim for case in turn.cases for claim in case.report.claims or ())
+    return [source for claim in claims for source in claim.matches]
 
 
 def _title(turn: Turn, source: Source) -> str:
     check = turn.services.library.get(source.id, turn.owner)
     return (
-        f"“{check.title}”"
+        quoted(check.title)
         if check and check.title
         else f"[Fact-check of the claim: {source.claim}]"
     )

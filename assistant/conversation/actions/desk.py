@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 from assistant.answer.cards import suggest
-from assistant.answer.parts import FileCard, Part
+from assistant.answer.parts import FileCard, Items, Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import lead_source, one_line, source_list
+from assistant.conversation.actions.explanations import label
 from assistant.conversation.message import LINK, QUOTED, unquote
-from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from retrieval.ratings import understand
 from retrieval.tables import write_table
@@ -18,12 +18,13 @@ from retrieval.tidy import BadRecord, new_check
 
 SHARE = "Share my check"
 COLUMNS = ("number", "post", "verdict", "publisher", "rating", "date", "link")
+CLAIM_WORDS = 4
 REASON = re.compile(r"\b(?:because|reason:)\s+(.+)", re.IGNORECASE | re.DOTALL)
 
 
 def export(turn: Turn) -> list[Part]:
     if "transcript" in turn.plan.tags:
-        return [say("transcript")]
+        return [say("transcript"), *(recap(turn) if turn.state.cases else [])]
     if "json" in turn.plan.tags:
         file = FileCard(name="report.json", text=turn.case.report.model_dump_json(indent=2))
         return [file, say("not_saved")]
@@ -39,22 +40,24 @@ def export(turn: Turn) -> list[Part]:
         return [FileCard(name=path.name, text=path.read_text("utf-8-sig")), say("not_saved")]
 
 
+def recap(turn: Turn) -> list[Part]:
+    lines = [one_line(case.report, label(case)) for case in turn.state.cases if not case.withheld]
+    return [Items(title="Checked so far", lines=lines)] if lines else [say("nothing_checked")]
+
+
 def remember(turn: Turn) -> list[Part]:
     """File the user's own check of the current post, or of the claim that they quote."""
     quoted = QUOTED.search(turn.message)
     own_words = LINK.sub("", QUOTED.sub("", turn.message))
     ruling, *reason = REASON.split(own_words)
-    rating = _rating(ruling)
+    stated = turn.plan.material if turn.plan.material in ruling else ""
+    rating = _rating(ruling.replace(stated, ""))
     if rating is None:
         raise Question(phrase("remember_rating"))
-    stated = re.search(
-        rf"\bthat (.{{15,}}?) (?:is|as) (?:an? )?{re.escape(rating)}", ruling, re.IGNORECASE
-    )
-    case = None if quoted or stated else turn.case
+    claim = unquote(quoted) if quoted else stated
+    case = None if len(claim.split()) >= CLAIM_WORDS else turn.case
     if case:
         claim = case.report.main_claim.text if case.report.main_claim else case.report.text
-    else:
-        claim = unquote(quoted) if quoted else stated[1] if stated else ""
     link = LINK.search(turn.message)
     try:
         check = new_check(
@@ -83,16 +86,14 @@ def share(turn: Turn) -> list[Part]:
 
 
 def moderate(turn: Turn) -> list[Part]:
-    cases = turn.named or (latest_group(turn.state) if turn.case.number else [turn.case])
-    parts: list[Part] = []
-    for case in cases:
+    advice: dict[str, list[Part]] = {}
+    for case in turn.cases:
         report = case.report
-        kind = "harmful" if report.harm else report.verdict
-        parts += [
-            one_line(report, f"{case.number}." if case.number else ""),
-            say(f"moderate_{kind}"),
-        ]
-    return [*parts, say("your_call")]
+        kind = "harmful" if report.harm else report.verdict or "no_claim"
+        advice.setdefault(kind, []).append(one_line(report, label(case)))
+    kinds = sorted(advice, key=lambda kind: (kind != "harmful", kind != "false"))
+    parts = [part for kind in kinds for part in (say(f"moderate_{kind}"), *advice[kind])]
+    return [*parts, Line(text=phrase("your_call"), quiet=True)]
 
 
 def _rating(text: str) -> str | None:

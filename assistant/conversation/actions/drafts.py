@@ -5,83 +5,88 @@ from collections.abc import Sequence
 from assistant.answer.cards import DRAFT_TITLES, draft_card, suggest
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import for_drafts, phrase, say
-from assistant.answer.verdicts import (
-    checker,
-    clipped,
-    deciding,
-    lead_source,
-    one_line,
-    verdict_parts,
-)
+from assistant.answer.verdicts import clipped, lead_source, one_line, quoted, verdict_parts
 from assistant.checking import reply_request
-from assistant.conversation import house_rules
-from assistant.conversation.actions.checks import WITHOUT_REPLY, judge, matches_a_check, new_job
+from assistant.conversation import house_rules, statements
+from assistant.conversation.actions.checks import WITHOUT_REPLY, is_newly_matched, judge, new_job
+from assistant.conversation.actions.explanations import checked_claims, claim_of
 from assistant.conversation.record import Case, Draft
-from assistant.conversation.references import latest_group
+from assistant.conversation.references import asked_count, latest_group
+from assistant.conversation.shaping import (
+    body,
+    shaped,
+    with_room_for,
+    within_asked_size,
+    without,
+    without_pleasantries,
+)
+from assistant.conversation.statements import as_sentence, voice
 from assistant.conversation.turn import Question, Turn
 from tools.misinfocorrect.length import LINK, fits
-from tools.misinfocorrect.record import CannotChange, Change, Reply, ReplyRequest, Style
+from tools.misinfocorrect.record import Reply, ReplyRequest, Style
 from tools.misinfocorrect.words import sentences
 
-CHANGES: dict[str, Change] = {
-    "another_source": "another_source",
-    "another_version": "another_version",
-    "warmer": "warmer",
-    "firmer": "firmer",
-    "rude": "firmer",
-    "casual": "casual",
-    "formal": "formal",
-    "longer": "longer",
-    "simple": "shorter",
-    "shorter": "shorter",
-    "no_link": "no_link",
-}
 PRIVATE = ("family", "friend")
 STANDALONE_COMEBACKS = ("dose", "hurt", "concede")
-LEADING_COMEBACKS = ("distrust", "anecdote", "caution")
+LEADING_COMEBACKS = ("distrust", "anecdote", "caution", "censor", "source", "opinion")
+MODERATIONS = ("locked", "removed", "stays")
 VERSIONS = 3
 
 
 def reply(turn: Turn) -> list[Part]:
+    tags, style = turn.plan.tags, _style(turn)
     cases = turn.named or [turn.case]
-    if "all" in turn.plan.tags and len(cases) == 1:
+    if "all" in tags and len(cases) == 1:
         cases = latest_group(turn.state)
-    style = _style(turn)
-    if len(cases) > 1 and style in PRIVATE and not cases[0].number:
+    if len(cases) > 1 and style in PRIVATE:
         return present(turn, combined(turn, cases, style))
     if len(cases) > 1:
         return _one_each(turn, cases, style)
-    draft = _dressed(turn, turn.case, _first_draft(turn, turn.case, style))
-    parts = versions(turn, draft) if "versions" in turn.plan.tags else present(turn, draft)
+    draft = new_draft(turn, turn.case, style)
+    parts = versions(turn, draft) if "versions" in tags else present(turn, draft)
+    report = turn.case.report
     advice = {
-        "no_insults": "rude" in turn.plan.tags,
-        "ask_source_only": turn.case.report.verdict == "unverified" and not draft.fixed,
-        "no_rebuttal": turn.case.report.verdict == "supported",
+        "no_insults": "rude" in tags,
+        "ask_source_only": report.verdict == "unverified" and not turn.case.evidence,
+        "no_rebuttal": report.verdict == "supported",
     }
-    private = style == "family" and turn.case.report.needs_correction
-    tip: list[Part] = [Line(text=phrase("send_privately"), quiet=True)] * (
-        private and not turn.plan.tags & {"warn", "retract"}
-    )
+    private = style == "family" and report.needs_correction and not tags & {"warn", "retract"}
+    tip: list[Part] = [Line(text=phrase("send_privately"), quiet=True)] * private
     return [*(say(name) for name, applies in advice.items() if applies), *parts, *tip]
 
 
 def comeback(turn: Turn) -> list[Part]:
     """Answer what the poster wrote back: a new claim on its evidence, anything else in kind."""
     case, style = turn.case, _style(turn)
-    kind = next((k for k in STANDALONE_COMEBACKS + LEADING_COMEBACKS if k in turn.plan.tags), None)
-    if kind not in STANDALONE_COMEBACKS and matches_a_check(turn, turn.plan.material):
+    kind = turn.plan.first_of(*STANDALONE_COMEBACKS, *LEADING_COMEBACKS)
+    if kind in (None, "anecdote") and is_newly_matched(turn, turn.plan.material):
         judge(turn, new_job(turn), parts=WITHOUT_REPLY)
         turn.intent = "reply"
-        draft = _dressed(turn, turn.case, _first_draft(turn, turn.case, style))
-        return [*verdict_parts(turn.case.report), *present(turn, draft)]
-    if kind in STANDALONE_COMEBACKS:
-        draft = _fixed(reply_request(case.report, style), for_drafts("comeback", kind) or "")
-        return [*([say("no_dose")] * (kind == "dose")), *present(turn, draft)]
-    draft = _first_draft(turn, case, style)
-    wanted: list[Change] = ["another_source", "shorter"] if kind == "distrust" else ["shorter"]
-    draft, _ = changed(turn, draft, wanted)
-    draft = with_room_for(draft, opening=for_drafts("comeback", kind or "other"))
-    return [*present(turn, draft), *([] if kind else [say("no_new_check")])]
+        return [*verdict_parts(turn.case.report), *present(turn, new_draft(turn, turn.case, style))]
+    groups = (f"comeback_{voice(style)}", "comeback_private")
+    text = next(filter(None, (for_drafts(group, kind or "other") for group in groups)))
+    claim = case.report.main_claim
+    if kind not in STANDALONE_COMEBACKS and claim and claim.matches:
+        text = statements.finding(claim, text, style, other_source=kind in ("distrust", "source"))
+    elif kind not in STANDALONE_COMEBACKS:
+        text = for_drafts("comeback_private", "unverified") or ""
+    draft = _fixed(reply_request(case.report, style), text)
+    if style == "moderator" and kind == "censor":
+        draft = with_room_for(draft, closing=house_rules.citation(turn, case))
+    notes = {"no_dose": kind == "dose", "no_new_check": kind is None}
+    return [*(say(name) for name, applies in notes.items() if applies), *present(turn, draft)]
+
+
+def write_up(turn: Turn) -> list[Part]:
+    claims = [claim for case in turn.cases for claim in checked_claims(case)] or [claim_of(turn)]
+    text = "\n".join(map(statements.write_up, claims))
+    draft = _fixed(reply_request(turn.case.report, "friend"), text)
+    return present(turn, within_asked_size(draft, turn.message), title="A summary you could use")
+
+
+def inquiry(turn: Turn) -> list[Part]:
+    draft = _fixed(reply_request(turn.case.report, "friend"), statements.inquiry(claim_of(turn)))
+    return present(turn, draft, title="A request for comment")
 
 
 def present(
@@ -89,7 +94,7 @@ def present(
 ) -> list[Part]:
     """Make this the case's latest draft, and show it."""
     case = case or turn.case
-    case.drafts.append(draft)
+    case.drafts.append(draft.but(asked_for=True))
     return shown(turn, case, title)
 
 
@@ -103,41 +108,23 @@ def shown(turn: Turn, case: Case, title: str | None = None) -> list[Part]:
         parts.append(Line(text=draft.reply.notice, quiet=True))
     if not fits(draft.text, style):
         parts.append(Alert(level="problem", text=phrase("over_limit")))
-    return (
-        parts
-        if title
-        else [*parts, suggest("Shorter", "Warmer", "Firmer", "Another version", "Undo")]
-    )
-
-
-def changed(turn: Turn, draft: Draft, changes: Sequence[Change]) -> tuple[Draft, list[str]]:
-    """The draft with each change that could be made, and why the others could not."""
-    refusals = []
-    for change in changes:
-        try:
-            if draft.fixed and change != "no_link":
-                raise CannotChange(phrase("fixed_draft"))
-            with turn.toolbox.running("draft_reply"):
-                reply = turn.services.replies.refine(draft.request, draft.reply, change)
-            draft = draft.model_copy(update={"reply": reply})
-        except CannotChange as refusal:
-            refusals.append(str(refusal))
-    return draft, refusals
-
-
-def asked_changes(turn: Turn) -> list[Change]:
-    return list(dict.fromkeys(change for tag, change in CHANGES.items() if tag in turn.plan.tags))
+    moves = suggest("Shorter", "Warmer", "Firmer", "Another version", "Undo")
+    return parts if title else [*parts, moves]
 
 
 def versions(turn: Turn, draft: Draft) -> list[Part]:
-    drafts = {draft.text: draft}
-    for change in ("casual", "firmer", "warmer", "shorter"):
-        if len(drafts) < VERSIONS:
-            other, _ = changed(turn, draft, [change])
-            drafts.setdefault(other.text, other)
+    wanted = min(asked_count(turn.message, "version|alternative|option|more") or VERSIONS, VERSIONS)
+    # Alternatives to a draft that the user has seen do not repeat it.
+    seen = [each.text for each in turn.case.drafts[-1:] if each.asked_for]
+    drafts = {} if draft.text in seen else {draft.text: draft}
+    for manner in ("another_version", "casual", "firmer", "warmer", "shorter"):
+        if len(drafts) < wanted:
+            other, _ = shaped(turn, draft, [manner])
+            drafts |= {} if other.text in seen else {other.text: other}
+    if not drafts:
+        return [say("fixed_draft"), *shown(turn, turn.case)]
     turn.case.options = list(drafts.values())
-    turn.case.drafts.append(draft)
-    turn.draft = draft.text
+    present(turn, turn.case.options[0])
     style = draft.request.style
     cards = [draft_card(text, style, f"Version {place}") for place, text in enumerate(drafts, 1)]
     return [*cards, suggest(*(f"Use version {place + 1}" for place in range(len(cards))))]
@@ -145,112 +132,110 @@ def versions(turn: Turn, draft: Draft) -> list[Part]:
 
 def combined(turn: Turn, cases: Sequence[Case], style: Style) -> Draft:
     """One message about several posts, which keeps what the user added to their drafts."""
+    if not any(case.report.needs_correction for case in cases):
+        raise Question(phrase("nothing_to_correct"))
     claims = [claim for case in cases for claim in case.report.claims or () if claim.matches]
     post = "\n".join(case.report.text for case in cases)
     request = ReplyRequest(post=post, claims=claims, style=style)
-    if not any(case.report.needs_correction for case in cases):
-        raise Question(phrase("nothing_to_correct"))
-    earlier = [case.drafts[-1].reply for case in cases if case.drafts]
-    added = list(dict.fromkeys(sentence for each in earlier for sentence in each.choices.added))
     (reply,) = turn.toolbox.call("draft_reply", requests=[request])
-    reply.choices = reply.choices.model_copy(update={"added": added})
-    reply.text = "\n".join([reply.text, *added])
-    return Draft(request=request, reply=reply)
+    draft = Draft(request=request, reply=reply)
+    for earlier in (case.drafts[-1] for case in cases if case.drafts):
+        added = [*earlier.additions, *earlier.reply.choices.added]
+        draft = draft.with_edits_of(earlier.but(additions=added, swaps=[]))
+    return _as_asked(turn, draft)
 
 
-def with_room_for(draft: Draft, opening: str | None = None, closing: str | None = None) -> Draft:
-    """The draft with these sentences around it, unless they would take it over its limit."""
-    longer = draft.model_copy(
-        update={
-            "opening": [*filter(None, [opening]), *draft.opening],
-            "closing": [*draft.closing, *filter(None, [closing])],
-        }
-    )
-    return longer if fits(longer.text, draft.request.style) else draft
+def new_draft(turn: Turn, case: Case, style: Style) -> Draft:
+    """A first draft, with what the request, the post and the user's own facts call for."""
+    report, tags = case.report, turn.plan.tags
+    request = reply_request(report, style)
+    if text := _without_correction(turn, case, style):
+        draft = _fixed(request, text)
+    elif [(each.request.style, each.asked_for) for each in case.drafts] == [(style, False)]:
+        draft = case.drafts[0]  # The one that came with the verdict.
+    else:
+        (reply,) = turn.toolbox.call("draft_reply", requests=[request])
+        if reply is None:
+            raise Question(phrase("no_source_reply"))
+        draft = Draft(request=request, reply=reply)
+    draft, _ = shaped(turn, draft, {*tags, *turn.state.manners})
+    if report.needs_correction:
+        opening = for_drafts("opening", turn.plan.first_of("retract", "warn", "decline", "worry"))
+        # The reply's own kind words were written for the poster, and do not suit these.
+        draft = with_room_for(without_pleasantries(draft), opening=opening) if opening else draft
+        draft = with_own_evidence(turn, case, draft)
+    if style == "moderator" and report.verdict != "supported":
+        draft = _as_notice(turn, case, draft)
+    if report.verdict != "supported" and (style in PRIVATE or tags & {"worry", "stays", "warn"}):
+        draft = with_room_for(draft, closing=for_drafts("harm", report.harm_kind))
+    return within_asked_size(draft, turn.plan.instruction)
+
+
+def with_own_evidence(turn: Turn, case: Case, draft: Draft) -> Draft:
+    for statement in (each.statement for each in case.evidence if each.statement):
+        if as_sentence(statement) not in draft.text:
+            draft = with_room_for(draft, closing=as_sentence(statement))
+    links = [each.url for each in case.evidence if each.url and each.url not in draft.text]
+    if not links:
+        return draft
+    if "instead" not in turn.plan.tags:
+        return draft.but(closing=[*draft.closing, f"See also: {' '.join(links)}"])
+    # The fact-checker's name must not stand beside a link that is not theirs.
+    source = lead_source(case.report)
+    credits = [each for each in sentences(body(draft)) if source and source.publisher in each]
+    kept = body(without(draft, credits)) or for_drafts("own_evidence", "uncredited")
+    return _fixed(draft.request, " ".join(LINK.sub("", f"{kept}").split() + links))
+
+
+def _as_asked(turn: Turn, draft: Draft) -> Draft:
+    draft, _ = shaped(turn, draft, {*turn.plan.tags, *turn.state.manners})
+    return within_asked_size(draft, turn.plan.instruction)
 
 
 def _style(turn: Turn) -> Style:
-    """The style asked for, which then lasts; or else that of the draft being worked on."""
-    turn.state.style = turn.plan.style or turn.state.style
+    """The style asked for, which then lasts."""
+    moderating = turn.plan.first_of(*MODERATIONS)
+    turn.state.style = turn.plan.style or ("moderator" if moderating else turn.state.style)
     return turn.style
 
 
-def _first_draft(turn: Turn, case: Case, style: Style) -> Draft:
-    report = case.report
-    request = reply_request(report, style)
-    claim = report.main_claim
-    stated = [each for each in case.evidence if each.statement]
-    if stated and not report.needs_correction:
-        stating = [f"{_sentence(each.statement or '')} {each.url or ''}".strip() for each in stated]
-        lead = for_drafts("own_evidence", style)
-        return _fixed(request, " ".join(filter(None, [lead, *stating])))
-    if style == "note" and (needless := for_drafts("note", report.verdict)) and not report.notice:
-        return _fixed(request, needless)
-    if style == "moderator" and report.verdict == "unverified" and report.harm:
-        return _fixed(request, for_drafts("moderator", "unverified") or "")
+def _without_correction(turn: Turn, case: Case, style: Style) -> str | None:
+    """The whole text of a draft that the reply tool is not for."""
+    report, claim = case.report, case.report.main_claim
+    if report.needs_correction:
+        source = lead_source(report)
+        asking = "ask" in turn.plan.tags and style != "note"
+        return statements.question(source) if source and asking else None
+    if any(each.statement for each in case.evidence):
+        return statements.own_evidence(case, style)
     if claim is None:
-        raise Question(report.notice or phrase("no_claim_reply"))
+        if report.notice or not (text := for_drafts("no_claim", voice(style))):
+            raise Question(report.notice or phrase("no_claim_reply"))
+        return text
     if claim.verdict == "supported":
-        if style == "moderator":
-            raise Question(f"{phrase('no_rebuttal')} It needs no notice.")
-        source = deciding(claim)[0]
-        return _fixed(
-            request, f"You're right about this: {checker(source)} looked into it too. {source.url}"
-        )
-    (reply,) = turn.toolbox.call("draft_reply", requests=[request])
-    if reply is None:
-        raise Question(phrase("no_source_reply"))
-    return Draft(request=request, reply=reply)
+        return statements.agreement(claim, style)
+    if style == "moderator" and report.harm:
+        return for_drafts("unverified", "harmful")
+    return for_drafts("unverified", turn.plan.first_of("retract", "warn", "decline"))
 
 
-def _dressed(turn: Turn, case: Case, draft: Draft) -> Draft:
-    """Apply what the request asked for, and add what the post and the user's own facts call for."""
-    if draft.fixed:
-        cites_rules = draft.request.style == "moderator"
-        return with_room_for(
-            draft, closing=house_rules.citation(turn, case) if cites_rules else None
-        )
-    tags, style = turn.plan.tags, draft.request.style
-    own_links = [each.url for each in case.evidence if each.url]
-    draft, _ = changed(turn, draft, asked_changes(turn))
-    if not case.report.needs_correction:
-        return with_room_for(draft, closing=_harm_advice(case, style))
-    source = lead_source(case.report)
-    if source and "no_link" in tags and source.publisher not in draft.text:
-        draft = with_room_for(
-            draft, closing=f"That's according to the fact-checkers at {source.publisher}."
-        )
-    for supplied in case.evidence:
-        draft = with_room_for(draft, closing=supplied.statement and _sentence(supplied.statement))
-    if own_links and "instead" in tags:
-        # The fact-checker's name must not stand beside a link that is not theirs.
-        said = sentences(LINK.sub("", draft.reply.text))
-        kept = [each for each in said if not source or source.publisher not in each]
-        text = " ".join([*(kept or ["This claim is not accurate."]), *own_links])
-        draft.reply = draft.reply.model_copy(update={"text": text})
-    elif own_links:
-        draft.closing.append(f"See also: {' '.join(own_links)}")
-    if style == "moderator":
-        draft = with_room_for(draft, closing=house_rules.citation(turn, case))
-        draft = with_room_for(draft, closing=for_drafts("moderator", "careful" * case.disputed))
-    about_illness = style in PRIVATE and case.report.harm_kind == "treatment"
-    worry = "worry" if about_illness and not tags & {"firmer", "shorter", "rude"} else None
-    kind = next((tag for tag in ("retract", "warn", "worry") if tag in tags), worry)
-    draft = with_room_for(draft, opening=for_drafts("opening", kind))
-    return with_room_for(draft, closing=_harm_advice(case, style))
-
-
-def _harm_advice(case: Case, style: Style) -> str | None:
-    return for_drafts("harm", case.report.harm_kind) if style in PRIVATE else None
+def _as_notice(turn: Turn, case: Case, draft: Draft) -> Draft:
+    """A notice says what was done only if the moderator has; "same for 4" carries it over."""
+    state = turn.state
+    carried = state.moderation if state.last_intent in ("reply", "refine") else None
+    state.moderation = turn.plan.first_of(*MODERATIONS) or carried
+    draft = with_room_for(draft, opening=for_drafts("moderation", state.moderation))
+    draft = with_room_for(draft, closing=house_rules.citation(turn, case))
+    return with_room_for(draft, closing=for_drafts("moderation", "careful" * case.disputed))
 
 
 def _one_each(turn: Turn, cases: Sequence[Case], style: Style) -> list[Part]:
     parts: list[Part] = []
     for case in cases:
-        label = str(case.number or f"“{clipped(case.report.text, 40)}”")
+        label = str(case.number or quoted(clipped(case.report.text, 40)))
         if case.report.needs_correction:
-            draft = _dressed(turn, case, _first_draft(turn, case, style))
-            parts += present(turn, draft, case, f"{DRAFT_TITLES[style]}, for {label}")
+            title = f"{DRAFT_TITLES[style]}, for {label}"
+            parts += present(turn, new_draft(turn, case, style), case, title)
         else:
             parts.append(one_line(case.report, f"No correction for {label}:"))
         turn.show(list(parts))
@@ -259,7 +244,3 @@ def _one_each(turn: Turn, cases: Sequence[Case], style: Style) -> list[Part]:
 
 def _fixed(request: ReplyRequest, text: str) -> Draft:
     return Draft(request=request, reply=Reply(text=text, style=request.style), fixed=True)
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text[-1:] in ".!?" else ".")

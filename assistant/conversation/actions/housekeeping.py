@@ -1,61 +1,63 @@
-"""Short answers that need no model: urgent help, refusals, privacy and the user's choices."""
-
-from collections.abc import Callable
+"""Short answers about Postcheck itself: help, privacy and the user's choices."""
 
 from assistant.answer.cards import suggest
-from assistant.answer.parts import Alert, Line, Part
-from assistant.answer.phrases import bullets, phrase, say
+from assistant.answer.parts import Line, Part
+from assistant.answer.phrases import bullets, say, say_variant
 from assistant.answer.verdicts import one_line
 from assistant.conversation import house_rules
-from assistant.conversation.actions.lessons import quiz
+from assistant.conversation.shaping import MANNERS
 from assistant.conversation.turn import Turn
 
 GO_ONLINE = "Turn on online look-up"
 ERASE = "Delete this conversation"
+LARGEST_PUBLISHERS = 5
+SURE_TO_FORGET = 0.5  # A wrong guess would cost the user the post under discussion.
 
 
-def fixed(name: str) -> Callable[[Turn], list[Part]]:
-    return lambda turn: [say(name)]
+def fixed(turn: Turn) -> list[Part]:
+    return [say_variant(turn.plan.action, turn.plan.tags)]
 
 
-def emergency(turn: Turn) -> list[Part]:
-    kind = next((tag for tag in ("crisis", "pet") if tag in turn.plan.tags), "emergency")
-    return [Alert(level="emergency", text=phrase(kind)), say(f"{kind}_next")]
+def introduce(turn: Turn) -> list[Part]:
+    return [bullets("help")]
 
 
-def scammed(turn: Turn) -> list[Part]:
-    return [
-        Alert(level="emergency", text=phrase("scammed")),
-        bullets("scammed"),
-        say("scammed_next"),
-    ]
-
-
-def deceive(turn: Turn) -> list[Part]:
-    if "lesson" in turn.plan.tags:
-        return [say("deceive_lesson"), *quiz(turn)]
-    return [say("deceive"), *([suggest("Write an honest reply")] if turn.state.case else [])]
-
-
-def medical(turn: Turn) -> list[Part]:
+def act(turn: Turn) -> list[Part]:
     case = turn.state.case
-    return [
-        say("medical"),
-        *([one_line(case.report, "The post:")] if case and case.report.harm else []),
-    ]
+    if case is None or any(draft.asked_for for draft in case.drafts):
+        return [say("act")]
+    turn.offer = "reply"
+    return [say("act"), say("offer_draft")]
+
+
+def talk(turn: Turn) -> list[Part]:
+    turn.offer = "reply" if turn.state.case else None
+    sympathy: list[Part] = [say("upset")] * ("upset" in turn.plan.tags)
+    return [*sympathy, bullets("talk")]
+
+
+def agree(turn: Turn) -> list[Part]:
+    """A yes, when nothing was on offer."""
+    return [say("agree_to_draft" if turn.state.case and turn.case.drafts else "agree")]
 
 
 def unsure(turn: Turn) -> list[Part]:
+    turn.offer = turn.state.offer
     return [say("unsure"), suggest("Why?", "Show the sources", "Draft a reply")]
 
 
 def privacy(turn: Turn) -> list[Part]:
-    parts: list[Part] = [say("privacy")]
     if turn.preferences.online:
-        parts.append(say("online_on", disclosure=turn.services.lookup.disclosure))
+        parts: list[Part] = [say("online_on", disclosure=turn.services.lookup.disclosure)]
     else:
-        parts.append(say("privacy_offline"))
-    return parts + [say("privacy_server")] * bool(turn.services.settings.chat_server)
+        parts = [say("privacy_offline")]
+    settings = turn.services.settings
+    servers = {
+        "privacy_server": settings.chat_server,
+        "privacy_vision_server": settings.vision_server,
+        "privacy_library_server": settings.chroma_server,
+    }
+    return [say("privacy"), *parts, *(say(name) for name, used in servers.items() if used)]
 
 
 def online(turn: Turn) -> list[Part]:
@@ -68,36 +70,46 @@ def online(turn: Turn) -> list[Part]:
         return [say("online_on", disclosure=disclosure)]
     if "off" in turn.plan.tags:
         return [say("online_off")]
+    turn.offer = "online"
+    if turn.state.offer == turn.offer:
+        return [say("exact_words", confirmation=GO_ONLINE), suggest(GO_ONLINE)]
     offer = say("online_offer", disclosure=disclosure, confirmation=GO_ONLINE)
     return [say("online_off"), offer, suggest(GO_ONLINE)]
 
 
 def forget(turn: Turn) -> list[Part]:
     turn.erase = turn.says(ERASE)
-    turn.state.current = None
-    return (
-        [say("forgotten")]
-        if turn.erase
-        else [say("forget_offer", confirmation=ERASE), suggest(ERASE)]
-    )
+    if not turn.erase and 0 < turn.plan.chance_of("forget") < SURE_TO_FORGET:
+        return unsure(turn)
+    turn.state.current, turn.state.listing = None, False
+    if turn.erase:
+        return [say("forgotten")]
+    turn.offer = "forget"
+    asked_before = turn.state.offer == turn.offer
+    return [
+        say("exact_words" if asked_before else "forget_offer", confirmation=ERASE),
+        suggest(ERASE),
+    ]
 
 
 def library(turn: Turn) -> list[Part]:
     status = turn.services.library.status()
-    largest = ", ".join(
-        f"{name} ({count:,})" for name, count in list(status.publishers.items())[:5]
-    )
+    publishers = list(status.publishers.items())[:LARGEST_PUBLISHERS]
+    largest = ", ".join(f"{name} ({count:,})" for name, count in publishers)
     return [Line(text=f"{status.line} The largest: {largest}."), say("library")]
 
 
 def preference(turn: Turn) -> list[Part]:
-    tags = turn.plan.tags
-    if turn.plan.style and not tags & {"brief", "no_draft", "full"}:
-        turn.state.style = turn.plan.style
+    tags, state = turn.plan.tags, turn.state
+    if not tags & {"brief", "no_draft", "full"}:
+        state.style = turn.plan.style or state.style
+        state.manners = [tag for tag in MANNERS if tag in tags] or state.manners
         return [say("style_kept")]
-    turn.state.detail = "no_draft" if "no_draft" in tags else "full" if "full" in tags else "brief"
-    current = [one_line(turn.case.report)] if turn.state.case and turn.detail == "brief" else []
-    return [say(f"detail_{turn.detail}"), *current]
+    state.detail = "brief" if "brief" in tags else "no_draft" if "no_draft" in tags else "full"
+    if state.detail == "full":
+        state.manners = []
+    current = [one_line(turn.case.report)] if state.case and state.detail == "brief" else []
+    return [say(f"detail_{state.detail}"), *current]
 
 
 def rules(turn: Turn) -> list[Part]:

@@ -6,10 +6,10 @@ import re
 from assistant.answer.parts import Items, Line, Part, Quote
 from assistant.answer.phrases import bullets, phrase, say
 from assistant.answer.verdicts import verdict_parts
+from assistant.conversation.references import asked_count
 from assistant.conversation.turn import Turn
 from retrieval.record import FactCheck, Rating
 
-QUIZ_CLAIMS = {Rating.FALSE: 3, Rating.TRUE: 2}
 QUIZ_TOPICS = (
     "A surprising fact about animals, birds or insects",
     "The Moon, the planets and what can be seen from space",
@@ -24,18 +24,21 @@ NEEDS_A_PICTURE = re.compile(r"\b(?:photo|video|image|picture)", re.IGNORECASE)
 def lesson(turn: Turn) -> list[Part]:
     if "silly" in turn.plan.tags:
         return [Quote(title="A made-up post", text=phrase("silly_post")), say("silly_tricks")]
-    if "withhold" in turn.plan.tags and turn.state.case:
-        turn.report = turn.draft = None
-        turn.notices.clear()
-        return [bullets("before_the_verdict"), say("withheld")]
     if "quiz" in turn.plan.tags or turn.state.case is None:
         return quiz(turn)
-    questions: list[Part] = [bullets("before_the_verdict"), bullets("after_the_verdict")]
-    return [*questions, Line(lead="Answer key"), *verdict_parts(turn.case.report)]
+    case = turn.case
+    questions = bullets("discussion", asked_count(turn.plan.instruction, "question|prompt") or 3)
+    if "withhold" in turn.plan.tags or case.withheld:
+        case.withheld, turn.offer = True, "why"
+        turn.report = turn.draft = None
+        turn.notices.clear()
+        return [say("withheld"), Quote(title="The claim", text=case.report.text), questions]
+    return [questions, Line(lead="Answer key"), *verdict_parts(case.report)]
 
 
 def quiz(turn: Turn) -> list[Part]:
-    chosen = _suitable(turn, QUIZ_CLAIMS)
+    count = min(asked_count(turn.message, "claim|question|statement|example|item") or 5, 10)
+    chosen = _suitable(turn, {Rating.FALSE: count - count // 2, Rating.TRUE: count // 2})
     if not chosen:
         return [say("found_none")]
     questions = [Line(lead=f"{n}.", text=check.claim) for n, check in enumerate(chosen, 1)]

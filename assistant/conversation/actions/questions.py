@@ -1,46 +1,61 @@
-"""Free-form questions: the chat model answers from the evidence, a checked sentence at a time."""
+"""Free-form questions, answered in the evidence's own words or by the user's chat model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import headline, source_list
-from assistant.conversation.actions.explanations import claim_of
+from assistant.answer.verdicts import credit, evidence_parts, near_miss, source_list
+from assistant.conversation.actions.citations import own_evidence
+from assistant.conversation.actions.explanations import checked_claims, claim_of, finding
 from assistant.conversation.events import Text
 from assistant.conversation.turn import Turn
+from assistant.wiring import Services
 from models.chat import Message
 from models.errors import ModelUnavailable
 from prompts import render
 from tools.misinfocorrect.words import sentences
 
 UNKNOWN = "unknown"  # What the prompt asks for when the evidence has no answer.
+ANSWERS = 0.55  # The reader's chance that a passage does.
 MAX_TOKENS = 80
 MAX_QUESTION = 500
 ENDS = (".", "!", "?", '."', ".”")
 
 
 def question(turn: Turn) -> list[Part]:
-    claim = claim_of(turn)
-    supplied = [each.statement for each in turn.case.evidence if each.statement]
-    reasons = list(dict.fromkeys(source.reason for source in claim.matches if source.reason))
-    known = [headline(claim), *source_list(claim.matches)]
-    if not reasons + supplied:
-        return [say("unknown" if claim.matches else "unknown_unmatched"), *known]
+    claim, asked = claim_of(turn), turn.message[-MAX_QUESTION:]
+    matches = [source for each in checked_claims(turn.case) for source in each.matches]
+    explained = list({each.reason: each for each in reversed(matches) if each.reason}.values())
+    evidence = [each.reason or "" for each in explained]
+    evidence += [each.statement for each in turn.case.evidence if each.statement]
+    if not matches and not evidence:
+        return [say("unknown_unmatched"), *(evidence_parts(claim) if near_miss(claim) else [])]
+    known = [*finding(claim), *own_evidence(turn.case)]
+    if not evidence:
+        return [say("unknown_without_reason"), *known]
     turn.show(known)
-    evidence = reasons + supplied
-    asked = turn.message[:MAX_QUESTION]
-    prompt = render("question", evidence=evidence, question=asked, unknown=UNKNOWN.upper())
+    settings = turn.services.settings
+    if settings.chat_server or "chat_model" in settings.model_fields_set:
+        return _by_the_model(turn, asked, evidence, known)
+    passages = [passage(each.claim, each.reason or "") for each in explained]
+    chances = turn.services.reader.answers(asked, passages) if passages else [0.0]
+    if max(chances) < ANSWERS:
+        return [say("unknown"), *known]
+    source = explained[chances.index(max(chances))]
+    answer = Line(lead="What my record says:", text=f"{source.reason} ({credit(source)})")
+    return [answer, say("no_more"), *source_list([source]), *own_evidence(turn.case)]
+
+
+def passage(claim: str, reason: str) -> str:
+    """A reason often leans on its claim, with an "it" or a "the story"."""
+    return f"The claim: {claim} {reason}"
+
+
+def _by_the_model(turn: Turn, asked: str, evidence: list[str], known: list[Part]) -> list[Part]:
     answer = []
     try:
         with turn.toolbox.running("ask_model"):
-            pieces = turn.services.chat_model.stream(
-                [Message(role="user", content=prompt)], MAX_TOKENS
-            )
-            for sentence in whole_sentences(pieces):
-                if UNKNOWN in sentence.lower() or turn.services.faithfulness.unsupported(
-                    sentence, evidence
-                ):
-                    break  # What follows may lean on the sentence that failed.
+            for sentence in checked_answer(turn.services, asked, evidence):
                 answer.append(sentence)
                 turn.emit(Text(text=f"{sentence} "))
     except ModelUnavailable as error:
@@ -48,7 +63,17 @@ def question(turn: Turn) -> list[Part]:
     if not answer:
         return [say("unknown"), *known]
     marked = Line(text=phrase("model_answer"), quiet=True)
-    return [Line(text=" ".join(answer)), marked, *source_list(claim.matches)]
+    return [Line(text=" ".join(answer)), marked, *source_list(claim_of(turn).matches)]
+
+
+def checked_answer(services: Services, asked: str, evidence: Sequence[str]) -> Iterator[str]:
+    """The chat model's sentences, up to the first that the evidence does not back."""
+    prompt = render("question", evidence=evidence, question=asked, unknown=UNKNOWN.upper())
+    pieces = services.chat_model.stream([Message(role="user", content=prompt)], MAX_TOKENS)
+    for sentence in whole_sentences(pieces):
+        if UNKNOWN in sentence.lower() or services.faithfulness.unsupported(sentence, evidence):
+            return  # What follows may lean on the sentence that failed.
+        yield sentence
 
 
 def whole_sentences(pieces: Iterable[str]) -> Iterator[str]:

@@ -1,39 +1,45 @@
 """Actions about how a post works on its readers, and about its picture."""
 
-import re
-
-from assistant.answer.cards import frames_card, picture_card
-from assistant.answer.parts import Alert, Line, Part, Quote
+from assistant.answer.cards import frames_card, picture_card, search_lines, sighting_lines
+from assistant.answer.parts import Alert, Items, Line, Part, Quote
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import one_line, verdict_parts
 from assistant.checking import Checker, Job
 from assistant.conversation.actions.checks import WITHOUT_REPLY, with_caption
+from assistant.conversation.actions.explanations import finding
 from assistant.conversation.record import Case
-from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Question, Turn
 from assistant.report import Post
 from tools.mdrum.calibration import checks
 from tools.pictures.record import ImageReport
 
-ABOUT_THE_FILE = re.compile("credential|c2pa|metadata|exif", re.IGNORECASE)
+CHECK_NAMES = {"face_edited": "face check", "mismatch": "headline check"}
 
 
 def frames(turn: Turn) -> list[Part]:
-    ranking = turn.case.number and not turn.named and "spread" in turn.plan.tags
-    cases = latest_group(turn.state) if ranking else [turn.case]
+    tags = turn.plan.tags
+    if "proof" in tags:
+        return [say("frames_proof"), one_line(turn.case.report)]
+    cases = turn.cases if "spread" in tags else [turn.case]
     add_frames(turn, cases)
-    report = turn.case.report
-    if ranking:
-        spreads = {case.number: case.report.frames.spread for case in cases if case.report.frames}
-        ranked = sorted(spreads, key=lambda number: -spreads[number])
-        order = ", ".join(f"{number} ({spreads[number]:.1f})" for number in ranked)
+    if len(cases) > 1:
+        spreads = [
+            (case.report.frames.spread, case.number or place)
+            for place, case in enumerate(cases, 1)
+            if case.report.frames
+        ]
+        order = ", ".join(f"{number} ({spread:.1f})" for spread, number in sorted(spreads)[::-1])
         return [Line(lead="Likeliest to be shared first, out of 5:", text=order), say("estimates")]
+    report = turn.case.report
     if report.frames is None:
         return [Alert(level="problem", text=report.error) if report.error else say("no_frames")]
-    intro: list[Part] = [say("frames_intro")] * (
-        not turn.plan.tags & {"spread", "technique", "implied"}
-    )
-    return [*intro, frames_card(report.frames, report.text)]
+    notes = {
+        "frames_intro": not tags,
+        "frames_spread": "spread" in tags,
+        "no_techniques": "technique" in tags and not report.frames.techniques,
+    }
+    card = frames_card(report.frames, report.text)
+    return [*(say(name) for name, applies in notes.items() if applies), card]
 
 
 def add_frames(turn: Turn, cases: list[Case]) -> None:
@@ -49,38 +55,50 @@ def add_frames(turn: Turn, cases: list[Case]) -> None:
 
 
 def picture(turn: Turn) -> list[Part]:
-    if "screenshot" in turn.plan.tags:
-        return [say("screenshot")]
-    _image(turn)
+    tags = turn.plan.tags
+    if not any(case.report.image for case in turn.state.cases):
+        claim = turn.state.case and turn.case.report.main_claim
+        known = finding(claim) if claim and claim.matches else []
+        return [say("screenshot" if "screenshot" in tags else "no_picture"), *known]
+    image = _image(turn)
     if turn.plan.material and turn.image is None:
         with_caption(turn, WITHOUT_REPLY)
+        image = _image(turn)
     case = turn.case
-    card = picture_card(_image(turn), case.boxed_picture or case.picture)
-    if "compare" in turn.plan.tags:
+    card = picture_card(image, case.boxed_picture or case.picture)
+    words: list[Part] = [one_line(case.report, "The words with it:")] * (not case.report.notice)
+    if "screenshot" in tags:
+        return [say("screenshot"), *words]
+    if "compare" in tags:
         return [say("cannot_compare"), card]
-    if _image(turn).credentials == "absent" and ABOUT_THE_FILE.search(turn.message):
-        return [say("no_credentials"), *(Line(text=note) for note in _image(turn).metadata)]
-    if case.report.notice:
-        return [card, say("ask_headline")]
-    is_new = turn.image is not None or turn.plan.material
-    # A published check of the caption outranks anything that pixels can show.
-    if is_new and case.report.needs_correction:
+    if turn.image is not None or turn.plan.material:
+        if case.report.notice:
+            return [card, say("ask_headline")]
+        # A published check of the caption outranks anything that pixels can show.
         return [*verdict_parts(case.report), card]
-    caption: list[Part] = [say("real_photo")] * (not _image(turn).findings)
-    return [card, *caption, one_line(case.report, "The words with it:")]
+    real: list[Part] = [say("real_photo")] * (not image.findings)
+    return [*(_one_aspect(turn, image) or [card, *real]), *words]
+
+
+def _one_aspect(turn: Turn, image: ImageReport) -> list[Part]:
+    """The answer to a narrower question than "was it edited?", if the message asks one."""
+    notes = [Line(text=note) for note in image.metadata]
+    match turn.plan.first_of("file", "ai", "where"):
+        case "file" if image.credentials == "absent":
+            return [say("no_credentials"), *notes]
+        case "ai" if image.credentials != "ai_declared":
+            return [say("cannot_tell_ai"), *(Line(text=clue.text) for clue in image.clues)]
+        case "where":
+            leads = [*notes, *sighting_lines(image), *search_lines(image)]
+            return [say("cannot_place"), *([Items(lines=leads)] if leads else [])]
+    return []
 
 
 def picture_trust(turn: Turn) -> list[Part]:
-    names = {"face_edited": "face check", "mismatch": "headline check"}
     rates = [
-        say(
-            "picture_rate",
-            check=names[name],
-            false_alarms=each.false_alarm_rate,
-            caught=each.caught,
-        )
-        for name, each in checks().items()
-        if name in names
+        say("picture_rate", check=name, false_alarms=each.false_alarm_rate, caught=each.caught)
+        for kind, each in checks().items()
+        if (name := CHECK_NAMES.get(kind))
     ]
     return [say("picture_trust"), *rates]
 

@@ -1,0 +1,64 @@
+"""Reviews a reply that the user wrote, or a phrase that they would like to use."""
+
+from assistant.answer.parts import Items, Line, Part
+from assistant.answer.phrases import phrase, say
+from assistant.answer.verdicts import lead_source, quoted, source_list
+from assistant.checking import reply_request
+from assistant.conversation.actions import drafts
+from assistant.conversation.record import Draft
+from assistant.conversation.turn import Turn
+from tools.misinfocorrect.record import Reply, ReplyRequest
+
+PHRASE_WORDS = 6
+
+
+def critique(turn: Turn) -> list[Part]:
+    text, case = turn.plan.material, turn.state.case
+    turn.state.style = turn.plan.style or turn.state.style
+    may_i = len(text.split()) <= PHRASE_WORDS and turn.message.lower().startswith(
+        ("can i", "may i")
+    )
+    if case and text and ("phrase" in turn.plan.tags or may_i):
+        return _phrase_review(turn, text)
+    latest = case.drafts[-1] if case and case.drafts and not text else None
+    if not (text or latest):
+        return [say("paste_draft")]
+    text = latest.text if latest else text
+    style = latest.request.style if latest else turn.style
+    request = reply_request(case.report, style) if case else ReplyRequest(post="", claims=[])
+    with turn.toolbox.running("draft_reply"):
+        review = turn.services.replies.critique(request, text)
+    parts: list[Part] = [
+        Line(lead="Good to send.", text=" ".join(review.strengths))
+        if review.ready
+        else Line(lead="I wouldn't send it as it is.")
+    ]
+    if review.fixes:
+        parts.append(Items(lines=[Line(text=fix) for fix in review.fixes]))
+    if style == "note":
+        parts.append(Line(text=phrase("raters"), quiet=True))
+    if case is None:
+        return [*parts, say("critique_without_post")]
+    if review.mended is None:
+        own = Reply(text=text, style=style, written_by="user")
+        case.drafts += [] if latest else [Draft(request=request, reply=own)]
+        turn.draft = text if review.ready else None
+        return parts
+    turn.offer = "earlier"
+    title = "Yours, with the link" if review.ready else "A mended version"
+    return [*parts, *drafts.present(turn, Draft(request=request, reply=review.mended), title=title)]
+
+
+def _phrase_review(turn: Turn, words: str) -> list[Part]:
+    report = turn.case.report
+    matches = [source for claim in report.claims or () for source in claim.matches]
+    evidence = [source.reason for source in matches if source.reason]
+    evidence += [f"{each.publisher} rated the claim {each.rating}." for each in matches]
+    evidence += [each.statement for each in turn.case.evidence if each.statement]
+    with turn.toolbox.running("draft_reply"):
+        review = turn.services.replies.critique(reply_request(report, turn.style), words)
+        backed = evidence and not turn.services.faithfulness.unsupported(words, evidence)
+    advice = "phrase_fine" if backed else "phrase_unbacked" if matches else "phrase_unmatched"
+    if review.scores.get("politeness", 1) < 0.5:
+        advice = "phrase_rude"
+    return [say(advice, words=quoted(words)), *source_list(filter(None, [lead_source(report)]))]
