@@ -13,9 +13,9 @@ from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
 from tools.verdict.sentences import joined, plain
 
-MATCH_BAR = 0.65
+MATCH_BAR = 0.75
 DENIAL_BAR = 0.8  # A wrong denial calls a hoax supported, or accuses a true post.
-SECOND_LOOK_BAR = 0.75
+SECOND_LOOK_BAR = 0.8
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
 SECOND_LOOK_SIMILARITY = 0.65

@@ -15,15 +15,18 @@ from assistant.settings import Settings
 from assistant.wiring import Services
 from models.adapters import save_adapter
 from models.classifier import load_classifier
+from models.embedder import Embedder
 from models.text_network import PAIR_TOKENS
 from retrieval.library import Library
 from tools.verdict.judge import ADAPTER, BACKBONE, LABELS
 from training.judge.pairs import Pair, first_pairs, hard_pairs, with_context
+from training.judge.swaps import swapped_pairs
 
 BATCH = 16
-LEARNING_RATES = (5e-4, 3e-4)  # Of the two rounds.
+LEARNING_RATES = (5e-4, 3e-4, 1.5e-4)  # One for each round.
 REHEARSED = 700  # First-round pairs that the second repeats.
 TUNED_LAYERS = list(range(4, 12))  # Leaving the lowest alone saves a sixth of each step.
+SWAPS = 450
 CHECKPOINT_STEPS = 20
 
 
@@ -47,13 +50,17 @@ def adapted_backbone() -> Any:
     return model.eval()  # One pass over the data cannot overfit, and dropout is slow on a CPU.
 
 
-def rounds(library: Library) -> list[list[list[Pair]]]:
-    """The batches of each round: the broad examples, then the hard ones."""
+def rounds(library: Library, embedder: Embedder) -> list[list[list[Pair]]]:
+    """The batches of each round: broad examples, hard ones, then changed names."""
     chance = random.Random(0)
     first = [pair for pair in first_pairs(library) if not pair.held_out]
     broad = batches(with_context(first, chance), chance)
     hard = [pair for pair in hard_pairs(library) if not pair.held_out]
-    return [broad, batches(hard + with_context(chance.sample(first, REHEARSED), chance), chance)]
+    second = batches(hard + with_context(chance.sample(first, REHEARSED), chance), chance)
+    some = chance.sample(first + hard, 4000)
+    twins = swapped_pairs(some, list(library.checks()), embedder, chance)[:SWAPS]
+    third = [pair for twin in twins for pair in twin] + chance.sample(hard, REHEARSED)
+    return [broad, second, batches(third, chance)]
 
 
 def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: Path) -> None:
@@ -99,8 +106,13 @@ def main() -> None:
     model = adapted_backbone()
     folder = services.settings.cache / "training" / "judge"
     folder.mkdir(parents=True, exist_ok=True)
-    for number, steps in enumerate(rounds(services.library)):
+    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    for number, steps in enumerate(rounds(services.library, services.embedder)):
+        before = [parameter.detach().clone() for parameter in trained]
         fit(model, steps, LEARNING_RATES[number], folder / f"round-{number}.pt")
+    # Taken whole, the last round also rejects nicknames and abbreviations, so half of it is kept.
+    for parameter, earlier in zip(trained, before, strict=True):
+        parameter.data.lerp_(earlier, 0.5)
     save_adapter(model, ADAPTER)
     shutil.rmtree(folder)
 
