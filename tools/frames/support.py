@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from models.cache import load_converted
 from models.head import softmax
 from models.lazy import lazy
-from models.text_network import PAIR_TOKENS, TextNetwork
-from tools.verdict.judge import BACKBONE
+from models.text_network import TextNetwork
+from tools.verdict.judge import load_backbone
 from tools.verdict.sentences import plain
 
 
@@ -29,14 +28,7 @@ class Entailment:
 
     @lazy
     def _network(self) -> TextNetwork:
-        return load_converted(
-            self._cache,
-            "models.export_text",
-            BACKBONE,
-            "classifier",
-            "int8",
-            load=lambda folder: TextNetwork(folder, PAIR_TOKENS),
-        )
+        return load_backbone(self._cache)
 
     def support(self, post: str, intent: str) -> Support:
         [(entailed, _, contradicted)] = softmax(self._network.run([(post, plain(intent))])).tolist()

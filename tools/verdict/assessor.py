@@ -69,7 +69,9 @@ class Assessor:
             return [assess(posts[0])]
         # One short text cannot keep several cores busy, but several posts can.
         with ThreadPoolExecutor(POSTS_AT_ONCE) as pool:
-            return list(pool.map(assess, posts))
+            longest_first = sorted(range(len(posts)), key=lambda row: -len(posts[row]))
+            started = {row: pool.submit(assess, posts[row]) for row in longest_first}
+            return [started[row].result() for row in range(len(posts))]
 
     def _assess(
         self, post: str, owner: str, excluded_urls: Collection[str], extra: Sequence[FactCheck]
