@@ -16,8 +16,7 @@ from assistant.report import Post
 from assistant.settings import Settings
 from assistant.wiring import Services
 from evaluation.plain_stack import plain_verdict
-from evaluation.verdict_cases import labelled_posts, ordinary_headlines
-from evaluation.verdicts import RATES_HEADER, print_rates
+from evaluation.verdict_cases import Case, labelled_posts, ordinary_headlines, rates
 from models.chat import LocalChat
 from models.chat_transformers import TransformersChat
 
@@ -34,6 +33,17 @@ def command_seconds(*arguments: str) -> float:
     command = [sys.executable, "-m", "assistant.cli", *arguments]
     run = partial(subprocess.run, command, check=True, capture_output=True)
     return statistics.median(seconds(run) for _ in range(3))
+
+
+def time_in_turn(name: str, verdict_of: Callable[[str], str], cases: list[Case]) -> None:
+    verdicts, times = [], []
+    for case in cases:
+        started = time.perf_counter()
+        verdicts.append(verdict_of(case.text))
+        times.append(time.perf_counter() - started)
+    print(
+        f"{name}: median {statistics.median(times):.1f} s, caught {rates(cases, verdicts).caught}"
+    )
 
 
 def main() -> None:
@@ -61,15 +71,14 @@ def main() -> None:
     cases = labelled_posts(options.cases / "verdicts.jsonl")
     false_posts = [case for case in cases if case.accept == {"false"}]
     cases = random.Random(0).sample(false_posts, options.posts)
-    print(RATES_HEADER)
-    print_rates("false posts", cases, {"Postcheck": postcheck})
+    time_in_turn("Postcheck", postcheck, cases)
     for runtime, chat in (
         ("CTranslate2 int8", LocalChat(settings.cache, settings.chat_model)),
         ("transformers", TransformersChat(settings.chat_model)),
     ):
         chat.complete([{"role": "user", "content": "Hello"}], max_tokens=1)
         plain = partial(plain_verdict, services.library, chat)
-        print_rates("false posts", cases, {f"plain stack, {runtime}": plain})
+        time_in_turn(f"The plain stack, {runtime}", plain, cases)
 
 
 if __name__ == "__main__":
