@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import regex
 
 _LINK = regex.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+", regex.IGNORECASE)
+_HTML_TAG = regex.compile(r"</?[a-z]+\d?(?: [a-z-]+=[^<>]{0,300})?/?>", regex.IGNORECASE)
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]")
 _LEADING_HANDLES = regex.compile(r"^(?:rt )?(?:@\w+:?\s*)+", regex.IGNORECASE)
 _TAG = regex.compile(r"[#@](\w+)")
 _WORD_JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})|_")
@@ -40,9 +42,9 @@ def has_link(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Lower case, with no links, emoji or quote marks, so that none of them can move a verdict."""
+    """Lower case, with no links, markup, emoji or quote marks, so that none can move a verdict."""
     text = _INVISIBLE.sub("", html.unescape(text)).replace("’", "'").replace("‘", "'")
-    text = _DECORATION.sub(" ", _LINK.sub(" ", text))
+    text = _DECORATION.sub(" ", _LINK.sub(" ", _HTML_TAG.sub(" ", text)))
     text = _LEADING_HANDLES.sub("", unicodedata.normalize("NFKC", text).strip())
     text = _TAG.sub(lambda tag: _WORD_JOINT.sub(" ", tag[1]), text)
     text = _REPEATED_MARK.sub(r"\1", text)
@@ -58,7 +60,7 @@ def split(post: str) -> list[Sentence]:
         for start in range(0, max(1, len(words) - overlap), MAX_SENTENCE_WORDS - overlap):
             written = " ".join(words[start : start + MAX_SENTENCE_WORDS])
             text = plain(written)
-            if any(character.isalpha() for character in text):
+            if _WORD.search(text):
                 sentences.setdefault(text, Sentence(written, text))
     return list(sentences.values())
 
