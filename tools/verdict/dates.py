@@ -8,8 +8,7 @@ import regex
 from retrieval.record import Hit
 from retrieval.tidy import parse_date
 
-# Both were fitted on the CheckThat! training tweets.
-WEIGHT = 0.16
+WEIGHT = 0.16  # Fitted on the CheckThat! training tweets.
 FADES_IN_DAYS = 30
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"

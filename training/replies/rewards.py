@@ -215,8 +215,7 @@ def fit(
 ) -> None:
     model = LogisticRegression(C=8, solver="liblinear", dual=True, max_iter=2000, random_state=0)
     model.fit(csr_matrix(rows), labels, row_weights)
-    layer = np.pad(model.coef_.T, ((0, 0), (1, 0))), np.pad(model.intercept_, (1, 0))
-    save_head(file, [layer], names)
+    save_head(file, [(model.coef_.T, model.intercept_)], names)
 
 
 def f1(file: Path, rows: Floats, labels: list[bool]) -> str:
