@@ -4,9 +4,7 @@ import datetime
 
 from models.cache import WEIGHTS
 from models.embedder import Embedder
-from models.head import Head
-from models.lazy import lazy
-from models.ngrams import with_ngrams
+from models.text_classifier import TextClassifier
 from tools.verdict.record import Claim
 from tools.verdict.sentences import plain
 
@@ -16,11 +14,7 @@ CAN_CHANGE = 0.35  # Under a half, because a needless note costs less than a mis
 
 class AgeNotes:
     def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-
-    @lazy
-    def _head(self) -> Head:
-        return Head(WEIGHTS / "claim-change.safetensors")
+        self._classifier = TextClassifier(embedder, WEIGHTS / "claim-change.safetensors")
 
     def added_to(self, claim: Claim) -> Claim:
         dates = [source.date for source in claim.matches if source.date]
@@ -32,6 +26,5 @@ class AgeNotes:
         return claim.model_copy(update={"note": note})
 
     def _can_change(self, checked: str) -> bool:
-        texts = [plain(checked)]
-        (scores,) = self._head.probabilities(with_ngrams(self._embedder.embed(texts), texts))
+        (scores,) = self._classifier.probabilities([plain(checked)])
         return scores["changes"] >= CAN_CHANGE

@@ -7,7 +7,7 @@ from functools import partial
 from models.embedder import Embedder
 from models.errors import PostcheckError
 from retrieval.library import Library
-from retrieval.record import FactCheck, Rating
+from retrieval.record import FactCheck
 from tools.verdict import sentences
 from tools.verdict.age import AgeNotes
 from tools.verdict.dates import date_in
@@ -17,7 +17,8 @@ from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 from tools.verdict.matching import Candidate, Matcher
 from tools.verdict.record import Assessment, Claim
-from tools.verdict.ruling import match_verdict, overall, rule
+from tools.verdict.ruling import overall, rule, verdict_for
+from tools.verdict.scams import for_a_warning
 
 MAX_CHARACTERS = 20_000
 MAX_UNMATCHED_CLAIMS = 5
@@ -91,47 +92,31 @@ class Assessor:
             return _warned(Assessment(verdict="no_claim", notice=notice), risk)
         candidates = self._matcher.candidates(outline, date_in(post), owner, excluded_urls, extra)
         if risk.warns_of_scam:
-            candidates = self._without_lures(candidates)
-        claims = [self._age_notes.added_to(c) for c in self._claims(outline, candidates, risk)]
+            candidates = for_a_warning(candidates, self._harm)
+        claims = [self._age_notes.added_to(claim) for claim in self._claims(outline, candidates)]
         searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
         return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
 
-    def _without_lures(self, candidates: list[Candidate]) -> list[Candidate]:
-        """A post that seems both to offer a scam and to warn of it is not matched to the scam."""
-        torn = {
-            each.place
-            for each in candidates
-            if each.relation == "asserts"
-            and each.hit.check.normalised is Rating.SCAM
-            and not self._harm.risk(sentences.split(each.hit.check.claim)).warns_of_scam
-        }
-        return [
-            Candidate(each.hit, each.place)
-            if each.place in torn and each.relation == "asserts"
-            else each
-            for each in candidates
-        ]
-
-    def _claims(self, outline: Outline, candidates: list[Candidate], risk: Risk) -> list[Claim]:
-        matched = [(group[0].place, group) for group in self._by_claim(candidates, risk)]
+    def _claims(self, outline: Outline, candidates: list[Candidate]) -> list[Claim]:
+        matched = [(group[0].place, group) for group in self._by_claim(candidates)]
         related = [each for each in candidates if each.relation == "related"]
         others = _other_claims(outline, [place for place, _ in matched])
         if outline.is_short and len(matched) + len(others) == 1:
             text = " ".join(sentence.written for sentence in outline.sentences)
-            return [rule(text, matched[0][1] if matched else related, risk.warns_of_scam)]
+            return [rule(text, matched[0][1] if matched else related)]
         unmatched = [(place, [each for each in related if each.place == place]) for place in others]
         return [
-            rule(outline.sentences[place].written, group, risk.warns_of_scam)
+            rule(outline.sentences[place].written, group)
             for place, group in sorted(matched + unmatched, key=lambda claim: claim[0])
         ]
 
-    def _by_claim(self, candidates: list[Candidate], risk: Risk) -> list[list[Candidate]]:
+    def _by_claim(self, candidates: list[Candidate]) -> list[list[Candidate]]:
         """The matches, grouped under the best match of each claim."""
         matches = [each for each in candidates if each.relation != "related"]
         if len(matches) == 1:
             return [matches]
         vectors = self._embedder.embed([match.hit.check.claim for match in matches])
-        says = [match_verdict(match, risk.warns_of_scam) for match in matches]
+        says = [verdict_for(match.rating, match.relation) for match in matches]
         groups: dict[int, list[Candidate]] = {}
         for index, match in enumerate(matches):
             twins = [lead for lead in groups if vectors[lead] @ vectors[index] >= SAME_CLAIM]

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from models.cache import WEIGHTS
 from models.embedder import Embedder
-from models.head import Head
-from models.lazy import lazy
-from models.ngrams import with_ngrams
+from models.text_classifier import TextClassifier
 from models.text_network import Floats
 from tools.verdict.sentences import Sentence, joined
 
@@ -64,14 +62,11 @@ class Outline:
 class ClaimFinder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-
-    @lazy
-    def _head(self) -> Head:
-        return Head(WEIGHTS / "sentence-kinds.safetensors")
+        self._classifier = TextClassifier(embedder, WEIGHTS / "sentence-kinds.safetensors")
 
     def outline(self, sentences: list[Sentence]) -> Outline:
         texts = [sentence.plain for sentence in sentences]
         vectors = self._embedder.embed(texts)
-        kinds = self._head.probabilities(with_ngrams(vectors, texts))
+        kinds = self._classifier.probabilities(texts, vectors)
         kept = [p for p, kind in enumerate(kinds) if kind["chatter"] + kind["framing"] < SURE]
         return Outline([sentences[p] for p in kept], [kinds[p] for p in kept], vectors[kept])

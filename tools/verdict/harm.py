@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from models.cache import WEIGHTS
 from models.embedder import Embedder
-from models.head import Head
-from models.lazy import lazy
-from models.ngrams import with_ngrams
+from models.text_classifier import TextClassifier
 from tools.verdict.record import HarmKind
 from tools.verdict.sentences import Sentence, joined
 
@@ -34,17 +32,13 @@ class Risk:
 
 class HarmDetector:
     def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-
-    @lazy
-    def _head(self) -> Head:
-        return Head(WEIGHTS / "harm.safetensors")
+        self._classifier = TextClassifier(embedder, WEIGHTS / "harm.safetensors")
 
     def risk(self, sentences: list[Sentence]) -> Risk:
         starts = range(0, max(1, len(sentences) - 1), WINDOW_SENTENCES - 1)
         windows = [joined(sentences[start : start + WINDOW_SENTENCES]) for start in starts]
-        scores = self._head.probabilities(with_ngrams(self._embedder.embed(windows), windows))
-        highest = {label: max(row[label] for row in scores) for label in self._head.labels}
+        scores = self._classifier.probabilities(windows)
+        highest = {label: max(row[label] for row in scores) for label in scores[0]}
         riskiest = min(scores, key=lambda row: row["none"] + row["scam_warning"])
         kind: HarmKind | None = None
         if highest["emergency"] >= EMERGENCY_BAR:

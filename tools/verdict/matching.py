@@ -31,6 +31,11 @@ class Candidate:
     hit: Hit
     place: int  # The sentence that it resembles most.
     judgement: Judgement | None = None
+    is_true_warning: bool = False
+
+    @property
+    def rating(self) -> Rating:
+        return Rating.TRUE if self.is_true_warning else self.hit.check.normalised
 
     @property
     def confidence(self) -> float:

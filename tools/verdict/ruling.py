@@ -29,20 +29,12 @@ def verdict_for(rating: Rating, relation: Relation) -> Verdict:
     return (WHEN_ASSERTED if relation == "asserts" else WHEN_DENIED)[rating]
 
 
-def match_verdict(match: Candidate, warns_of_scam: bool) -> Verdict:
-    rating = match.hit.check.normalised
-    # "Scam" is the rating both of a lure and of a true warning about one.
-    if rating is Rating.SCAM and warns_of_scam:
-        return "supported"
-    return verdict_for(rating, match.relation)
-
-
 def overall(claims: list[Claim]) -> Verdict:
     found = {claim.verdict for claim in claims}
     return next((verdict for verdict in MOST_SERIOUS_FIRST if verdict in found), "no_claim")
 
 
-def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
+def rule(text: str, candidates: list[Candidate]) -> Claim:
     """`candidates` are those found for this claim, best first."""
     matches = [candidate for candidate in candidates if candidate.relation != "related"]
     if not matches:
@@ -52,7 +44,7 @@ def rule(text: str, candidates: list[Candidate], warns_of_scam: bool) -> Claim:
     matches = [
         match for match in matches if match.relation == "asserts" or match.hit.score >= floor
     ]
-    says = [match_verdict(match, warns_of_scam) for match in matches]
+    says = [verdict_for(match.rating, match.relation) for match in matches]
     decided = [verdict for verdict in says if verdict != "unverified"]
     disagree = "false" in decided and "supported" in decided
     verdict = decided[0] if decided and not disagree else "unverified"
