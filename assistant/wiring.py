@@ -129,13 +129,17 @@ class Services:
     @lazy
     def replies(self) -> "Drafter":
         from models.seq2seq import Seq2Seq
+        from tools.misinfocorrect.critic import Critic
         from tools.misinfocorrect.drafter import Drafter
         from tools.misinfocorrect.mood import Moods
+        from tools.misinfocorrect.naming import Namer
         from tools.misinfocorrect.policy import ADAPTER
 
         return Drafter(
             Seq2Seq(self.settings.cache, ADAPTER),
+            Namer(self.perplexity),
             Moods(self.embedder),
+            Critic(self.embedder, self.faithfulness, self.reply_rewards),
             self.reply_rewards,
             self.faithfulness,
             lambda: self.chat_model,

@@ -21,16 +21,14 @@ from assistant.wiring import Services
 from evaluation import reply_baseline, reply_cases
 from models.chat_transformers import TransformersChat
 from models.seq2seq import Seq2Seq
-from tools.misinfocorrect import words
-from tools.misinfocorrect.drafter import first_choices
-from tools.misinfocorrect.gate import Gate
+from tools.misinfocorrect import gate, words
 from tools.misinfocorrect.grounds import Grounds, tidy
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import fits
 from tools.misinfocorrect.policy import from_marks, state
-from tools.misinfocorrect.record import ReplyRequest
+from tools.misinfocorrect.record import Choices, ReplyRequest
 from tools.misinfocorrect.rewards import CLASSIFIERS
-from tools.misinfocorrect.wording import Wording
+from tools.misinfocorrect.wording import Wording, as_written
 from training.replies.examples import checkpoint
 
 POLICIES = ("base", "warm", "reinforced", *(f"{name}-only" for name in CLASSIFIERS))
@@ -41,19 +39,16 @@ TIMED_DRAFTS, TIMED_ANSWERS = 20, 3
 
 def sampled(services: Services, name: str, requests: list[ReplyRequest]) -> tuple[list[str], str]:
     """One reply to each, and how many of them would pass the gate."""
-    orders = [
-        services.replies.order_for(each, first_choices(each), corrected(each)[0])
-        for each in requests
-    ]
+    orders = [services.replies.order_for(each, Choices(), corrected(each)[0]) for each in requests]
     ctranslate2.set_random_seed(0)
     policy = Seq2Seq(services.settings.cache, None if name == "base" else checkpoint(name))
     prefixes = None if name == "base" else [order.manner.prefix for order in orders]
     outputs = policy.sample([state(order.grounds) for order in orders], prefixes, 1, TEMPERATURE)
-    gate, texts, faults = Gate(services.faithfulness), [], Counter[str | None]()
+    texts, faults = [], Counter[str | None]()
     for order, (output,) in zip(orders, outputs, strict=True):
-        wording = Wording.parse(from_marks(output.text))
-        texts.append(f"{wording.filled(order.grounds)} {order.grounds.url}")
-        faults[gate.fault(wording, order.grounds, order.manner.mood)] += 1
+        text = from_marks(output.text)
+        texts.append(f"{as_written(text, order.grounds)} {order.grounds.url}")
+        faults[gate.fault(Wording.parse(text), order.grounds)] += 1
     return texts, f"pass the gate {faults.pop(None, 0) / len(texts):.0%} {dict(faults)}"
 
 

@@ -25,7 +25,7 @@ POSTS = Path(__file__).with_name("reply-posts.jsonl")
 def requests(library: Library, folder: Path, split: str = "test") -> list[ReplyRequest]:
     """With and without a reason by turns, and in each style by turns."""
     posts = [(row["text"], [row["url"]]) for row in read_jsonl(POSTS) if row["split"] == split]
-    if split == "test":
+    if split == "dev":
         posts += [
             (row["text"], row["urls"])
             for row in read_jsonl(folder / "verdicts.jsonl")

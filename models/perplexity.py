@@ -33,10 +33,12 @@ class Perplexity:
 
     def of(self, texts: Sequence[str]) -> list[float]:
         """Infinite for an empty text."""
+        return [math.exp(-fmean(each)) if each else math.inf for each in self.token_scores(texts)]
+
+    def token_scores(self, texts: Sequence[str]) -> list[list[float]]:
+        """For each text, the log-probability of each of its tokens."""
         encodings = self._model.tokenizer.encode_batch(list(texts))
         results = self._model.generator.score_batch(
             [[START, *encoding.tokens[:MAX_TOKENS]] for encoding in encodings], max_batch_size=8
         )
-        return [
-            math.exp(-fmean(each.log_probs)) if each.log_probs else math.inf for each in results
-        ]
+        return [each.log_probs for each in results]

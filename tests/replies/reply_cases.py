@@ -2,7 +2,9 @@
 
 from models.chat import ChatModel
 from models.seq2seq import Generated
+from tools.misinfocorrect.critic import Critic
 from tools.misinfocorrect.drafter import Drafter
+from tools.misinfocorrect.naming import Namer
 from tools.misinfocorrect.policy import to_marks
 from tools.misinfocorrect.record import ReplyRequest
 from tools.verdict.record import Claim, Source
@@ -89,7 +91,9 @@ def scripted(services, *candidates, chat=""):
     """The real gate and rewards around a policy and a chat model that say what they are told."""
     return Drafter(
         ScriptedPolicy(*candidates),
+        Namer(services.perplexity),
         FixedMood(),
+        Critic(services.embedder, services.faithfulness, services.reply_rewards),
         services.reply_rewards,
         services.faithfulness,
         lambda: ScriptedChat(chat),

@@ -5,6 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from reply_cases import BRIDGE, DENIAL, HONEY, ONIONS, UNCHECKED, VOUCHER, claim, request, scripted
 
+from tools.misinfocorrect.drafter import Drafter
 from tools.misinfocorrect.grounds import grounds_for, tidy
 from tools.misinfocorrect.layout import Layout
 from tools.misinfocorrect.length import LINK, fits
@@ -13,10 +14,8 @@ from tools.misinfocorrect.record import CannotChange, Choices, Style
 from tools.misinfocorrect.words import sentences, strangers
 
 STYLES = get_args(Style)
-LEAD = "Sadly, {the tip about onions in socks curing flu} doesn't hold up."
+LEAD = "I had a look, and {the story about the Harbour Bridge closing permanently} isn't true."
 FACT = "Onions do not draw viruses out of the body."
-RATED = "[checker] rated the claim [rating]."
-SENT = f"Sadly, the tip about onions in socks curing flu doesn't hold up. {FACT}"
 
 
 def url(about):
@@ -54,43 +53,65 @@ def test_a_posts_mood_is_read(services):
     assert [moods.of(grounds_for(each)) for each in (ONIONS, VOUCHER)] == ["remedy", "offer"]
 
 
-def test_the_best_faithful_candidate_is_chosen(services):
-    flipped = f"{LEAD} Onions draw viruses out of the body. {RATED}"
-    reply = scripted(services, flipped, f"{LEAD} {FACT} {RATED}").draft(request(ONIONS, style="x"))
-    assert reply.text == f"{SENT} Snopes rated the claim false. {url(ONIONS)}"
+def test_a_faithful_opening_is_kept_and_beats_a_lossy_one(services):
+    lossy = "I checked, and {the story about the bridge} isn't true."
+    text = scripted(services, lossy, LEAD).draft(request(BRIDGE)).text
+    assert LEAD.replace("{", "").replace("}", "") in text
 
 
-def test_kind_words_that_are_improvised_or_unsuited_to_the_post_are_cut(services):
-    kind = "I wish it were that simple."
-    drafter = scripted(services, f"{LEAD} {FACT} Sorry to spoil the fun! {kind} What a day.")
-    assert drafter.draft(request(ONIONS)).text == f"{SENT} {kind} {url(ONIONS)}"
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Sadly, {the story about the Tower Bridge closing} is actually true.",
+        "We checked, and {the story about the Harbour Bridge not closing} is a scam.",
+        "The Tower Bridge will close for 3 days.",
+    ],
+)
+def test_no_unfaithful_or_unsuitable_part_is_shown(services, written):
+    text = scripted(services, written).draft(request(BRIDGE, style="family")).text
+    assert "the claim that the Harbour Bridge will close permanently" in text
+    assert not any(each in text for each in ("Sadly", "We ", "Tower", "actually", "scam", "3 "))
 
 
-def test_only_a_moderator_speaks_as_we(services):
-    drafter = scripted(services, f"{LEAD.replace('Sadly,', 'We checked, and')} {FACT}")
-    replies = drafter.draft_many([request(ONIONS, style=s) for s in ("moderator", "family")])
-    assert [reply.text.startswith("We checked") for reply in replies] == [True, False]
+def test_a_reason_that_stands_alone_can_come_first(services):
+    text = scripted(services, FACT).draft(request(ONIONS, style="note")).text
+    assert text.startswith(ONIONS.sources[0].reason)
 
 
-def test_kind_words_make_way_when_the_limit_is_near(services):
-    link = f"https://example.org/{'x' * 130}"
+def test_only_a_post_that_says_nothing_else_is_called_this(services):
+    about = claim(BRIDGE.text, "Quotes the mayor as saying that the bridge will close.")
+    drafter = scripted(services, "{the story about the bridge} isn't true.")
+    assert "This isn't true" in drafter.draft(request(about, style="x")).text
+    assert "This isn't true" not in drafter.draft(request(about, UNCHECKED, style="x")).text
+
+
+def test_a_denied_claim_is_named_before_it_is_called_true(services):
+    bare = claim(DENIAL.text, "Smoking causes lung cancer.", normalised="true", relation="denies")
+    for style in STYLES:
+        text = scripted(services, FACT).draft(request(bare, style=style)).text
+        assert "the claim that smoking causes lung cancer" in text.lower()
+
+
+def test_kind_words_make_way_for_the_reason_when_the_limit_is_near(services):
+    link = f"https://example.org/{'x' * 180}"
     about = claim(ONIONS.text, ONIONS.sources[0].claim, reason=FACT, url=link)
-    drafter = scripted(services, f"{LEAD} {FACT} {RATED} I wish it were that simple.")
-    text = drafter.draft(request(about, style="bluesky")).text
-    assert text == f"{SENT} Snopes rated the claim false. {link}"
+    text = scripted(services, "{it} isn't true.").draft(request(about, style="bluesky")).text
+    assert text == f"This isn't true. {FACT} Snopes rated the claim false. {link}"
 
 
-def test_the_record_answers_when_no_candidate_passes(services):
-    reply = scripted(services, "Onions cure the flu in 3 days.").draft(request(ONIONS))
-    assert reply.written_by == "record"
-    assert ONIONS.sources[0].reason in reply.text
-    assert "3 days" not in reply.text
+def test_a_sketch_needs_no_model_and_never_raises():
+    asked = request(ONIONS)
+    sketch = Drafter.sketch(asked)
+    assert ONIONS.sources[0].reason in sketch.text and sketch.written_by == "record"
+    assert len(Drafter.sketch(asked, sketch, "shorter").text) < len(sketch.text)
+    assert Drafter.sketch(asked, sketch, "another_source") is None
 
 
 def test_with_no_reason_the_record_says_who_checked_what_without_mockery(services):
-    assert scripted(services).draft(request(BRIDGE, style="note")).text == (
-        "PolitiFact checked the claim “The Harbour Bridge will close permanently” "
-        f"and rated it false. {url(BRIDGE)}"
+    text = scripted(services).draft(request(BRIDGE, style="note")).text
+    assert text.startswith("PolitiFact ")
+    assert text.endswith(
+        f"the claim “The Harbour Bridge will close permanently” and rated it false. {url(BRIDGE)}"
     )
 
 
@@ -110,7 +131,7 @@ def test_a_true_or_empty_post_is_not_rebutted_and_an_unchecked_one_is_asked_abou
 def test_each_of_several_claims_has_its_own_link_and_a_true_one_is_agreed_with(services):
     lines = services.replies.draft(request(ONIONS, HONEY, VOUCHER)).text.splitlines()[1:]
     assert [LINK.findall(line) for line in lines] == [[url(ONIONS)], [url(VOUCHER)], [url(HONEY)]]
-    assert "checks out" in lines[2]
+    assert lines[2].startswith("You're right")
     assert "aldi-gift" not in "".join(lines)
 
 
@@ -119,9 +140,9 @@ def test_the_users_own_source_names_no_checker_and_a_note_says_that_it_needs_a_l
     own = claim(
         BRIDGE.text, "The bridge is closing.", url="", publisher="You", origin="user", reason=reason
     )
-    drafter = scripted(services, f"{{the story about the bridge}} isn't true. {reason} {RATED}")
+    drafter = scripted(services, "{the story about the bridge} is not accurate.")
     reply = drafter.draft(request(own, style="note"))
-    assert reply.text == f"This is false. {reason}"
+    assert reply.text == f"The claim that the bridge is closing is not accurate. {reason}"
     assert "source link" in reply.notice
 
 
@@ -159,6 +180,20 @@ def test_refinements_make_the_change_and_keep_earlier_ones(services):
     assert len(drafter.refine(asked, shorter, "longer").text) > len(shorter.text)
 
 
+@pytest.mark.parametrize("style", ["family", "friend", "x", "moderator"])
+def test_each_change_of_tone_or_size_can_be_seen(services, style):
+    asked, drafter = request(VOUCHER, style=style), scripted(services, "{it} isn't true.")
+    first = drafter.draft(asked)
+    for change in ("warmer", "firmer", "casual", "formal"):
+        text = drafter.refine(asked, first, change).text
+        assert set(sentences(tidy(text))) - set(sentences(tidy(first.text))), change
+    assert (
+        "pass it on" in (text := drafter.refine(asked, first, "firmer").text) or "further" in text
+    )
+    shorter = tidy(drafter.refine(asked, first, "shorter").text)
+    assert len(shorter) <= 0.8 * len(tidy(first.text)) and "money or details" in shorter
+
+
 def test_another_source_cites_the_next_check_or_says_that_there_is_none(services):
     drafter = scripted(services)
     other = BRIDGE.sources[0].model_copy(update={"publisher": "AFP", "url": "https://a.org/b"})
@@ -169,7 +204,9 @@ def test_another_source_cites_the_next_check_or_says_that_there_is_none(services
         drafter.refine(request(BRIDGE), drafter.draft(request(BRIDGE)), "another_source")
 
 
-def test_a_note_keeps_its_link(services):
+def test_a_note_keeps_its_link_and_stays_neutral(services):
     asked, drafter = request(BRIDGE, style="note"), scripted(services)
     with pytest.raises(CannotChange, match="must have a source link"):
         drafter.refine(asked, drafter.draft(asked), "no_link")
+    with pytest.raises(CannotChange, match="neutral"):
+        drafter.refine(asked, drafter.draft(asked), "warmer")

@@ -44,11 +44,26 @@ def test_a_rude_reply_is_mended_in_its_own_words(services):
     assert review.mended.scores["politeness"] > review.scores["politeness"]
 
 
-def test_condescension_is_not_called_polite(services):
-    text = "Omg this is SO fake, do you people ever google anything before you forward it"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Omg this is SO fake, do you people ever google anything before you forward it",
+        "Stop shilling for the onion lobby.",
+    ],
+)
+def test_scorn_with_no_insult_in_it_is_not_called_polite(services, text):
     review = services.replies.critique(ASKED, text)
     assert "It is polite." not in review.strengths
-    assert "you people" not in review.mended.text
+    assert "you people" not in review.mended.text and "shilling" not in review.mended.text
+
+
+def test_the_users_experience_is_theirs_to_give_but_a_claim_they_pass_on_is_not(services):
+    own, heard = (
+        "I raised three children with no onions in their socks.",
+        "My doctor says garlic cures flu.",
+    )
+    mended = services.replies.critique(ASKED, f"{own} {heard}").mended.text
+    assert own in mended and heard not in mended
 
 
 def test_a_good_reply_needs_only_its_link(services):

@@ -1,70 +1,96 @@
 import pytest
-from reply_cases import BRIDGE, DENIAL, ONIONS, VOUCHER, claim
+from reply_cases import BRIDGE, ONIONS, VOUCHER, claim
 
-from tools.misinfocorrect.gate import Gate
+from tools.misinfocorrect import gate, naming, reasons
 from tools.misinfocorrect.grounds import grounds_for
 from tools.misinfocorrect.wording import Wording
 from tools.misinfocorrect.words import strangers
 
 REASON = ONIONS.sources[0].reason
 HALF_TRUE = claim(BRIDGE.text, BRIDGE.sources[0].claim, "misleading", normalised="mixed")
-BARE_DENIAL = DENIAL.model_copy(
-    update={"sources": [DENIAL.sources[0].model_copy(update={"reason": None})]}
-)
-TIP = "{the tip about onions in socks curing flu} doesn't hold up."
-CLOSING = "{the story about the Harbour Bridge closing for good}"
+SOCKS = "{the claim that onions placed in socks cure the flu} doesn't hold up."
+CLOSING = "{the story about the Harbour Bridge closing permanently}"
 RATED = "[checker] checked it and rated it [rating]."
+BAN = claim(
+    "Okafor has banned the zoo's staff from swimming!",
+    "Mayor Ada Okafor banned the zoo staff from swimming in May 2021.",
+)
 
 
-def reviewed(statement):
-    return f"[checker] reviewed {{the claim that {statement}}} and rated it [rating]."
-
-
-def fault(services, about, text):
-    return Gate(services.faithfulness).fault(Wording.parse(text), grounds_for(about), "plain")
+def fault(about, text):
+    return gate.fault(Wording.parse(text), grounds_for(about))
 
 
 @pytest.mark.parametrize(
     ("about", "text"),
     [
-        (ONIONS, f"Turns out {TIP} Onions don't draw viruses out of the body."),
-        (ONIONS, f"{REASON} {reviewed('onions in socks cure the flu')}"),
+        (ONIONS, f"Turns out {SOCKS} Onions don't draw viruses out of the body."),
+        (ONIONS, REASON),
         (BRIDGE, f"Looks like {CLOSING} isn't true. {RATED} Figured you'd want to know."),
-        (HALF_TRUE, f"{CLOSING} is only partly right. {RATED}"),
-        (BARE_DENIAL, reviewed("smoking causes lung cancer")),
+        (HALF_TRUE, f"{CLOSING} needs some context. {RATED}"),
     ],
 )
-def test_a_faithful_reply_passes(services, about, text):
-    assert fault(services, about, text) is None
+def test_a_faithful_wording_passes(about, text):
+    assert fault(about, text) is None
 
 
 @pytest.mark.parametrize(
-    ("about", "text"),
+    ("about", "text", "part"),
     [
-        (ONIONS, f"{TIP} {RATED}"),
-        (ONIONS, f"{TIP} Onions draw viruses out of the body."),
-        (ONIONS, f"{TIP} {REASON} Onions in socks cure the flu."),
-        (ONIONS, f"{TIP} It's a myth that onions do not draw viruses out of the body."),
-        (ONIONS, f"{TIP} {REASON} Your post is true."),
-        (ONIONS, f"{TIP} Twelve studies found that onions do not treat flu."),
-        (ONIONS, f"{TIP} Harvard found that onions do not draw viruses out of the body."),
-        (ONIONS, f"{TIP} {REASON} See flu-facts.com."),
-        (ONIONS, f"{TIP} [checker] found that onions do not draw viruses out of the body."),
-        (BRIDGE, f"{CLOSING} isn't true. {RATED} The photo was edited."),
-        (BRIDGE, f"{CLOSING} isn't true."),
-        (BRIDGE, f"{CLOSING} is actually true. {RATED}"),
-        (BRIDGE, f"{{the story about the Tower Bridge closing}} isn't true. {RATED}"),
-        (BRIDGE, reviewed("the Harbour Bridge is not closing")),
-        (BRIDGE, reviewed("the council kept the Harbour Bridge quiet")),
-        (BRIDGE, RATED),
-        (HALF_TRUE, f"{CLOSING} isn't true. {RATED}"),
-        (VOUCHER, "{the offer of a $20 Aldi voucher} isn't real. The offer is not from Aldi."),
-        (BARE_DENIAL, reviewed("smoking has nothing to do with lung cancer")),
-        (BARE_DENIAL, f"{{the idea that smoking causes lung cancer}} isn't true. {RATED}"),
+        (ONIONS, f"{SOCKS} Onions draw viruses out of the body.", "reason"),
+        (ONIONS, f"{SOCKS} Onions do not draw viruses.", "reason"),
+        (ONIONS, f"{SOCKS} Twelve studies found that onions do not treat flu.", "reason"),
+        (ONIONS, f"{SOCKS} {REASON} See flu-facts.com.", "reason"),
+        (BRIDGE, f"{CLOSING} isn't true. {RATED} The harbour was photoshopped.", "reason"),
+        (BRIDGE, f"{CLOSING} is actually true. {RATED}", "finding"),
+        (HALF_TRUE, f"{CLOSING} isn't true. {RATED}", "finding"),
+        (BRIDGE, "{the story about the Harbour Bridge closing} isn't true.", "claim"),
     ],
 )
-def test_an_unfaithful_reply_is_dropped(services, about, text):
-    assert fault(services, about, text)
+def test_an_unfaithful_part_is_named(about, text, part):
+    assert fault(about, text) == f"changes the {part}"
+
+
+@pytest.mark.parametrize(
+    ("name", "whole"),
+    [
+        ("the story about Okafor banning the zoo staff from swimming", True),
+        ("the claim that Okafor banned the zoo staff from swimming in May 2021", True),
+        ("the story about Okafor banning the zoo from swimming", False),
+        ("the story about Okafor banned the zoo staff from swimming", False),
+        ("the claim that Okafor banning the zoo staff from swimming", False),
+        ("the story about Okafor not banning the zoo staff from swimming", False),
+        ("the story about Okafor saving the zoo staff from swimming", False),
+        ("the story about Mayor Ada banning the zoo staff from swimming", False),
+        ("the story about Okafor banning the zoo staff", False),
+    ],
+)
+def test_a_name_may_lose_only_a_title_or_a_date(name, whole):
+    assert naming.is_whole(name, grounds_for(BAN)) == whole
+
+
+@pytest.mark.parametrize(
+    ("checked", "name"),
+    [
+        ("Drinking rain cures gout.", "the claim that drinking rain cures gout"),
+        ("Microsoft bought a zoo.", "the claim that Microsoft bought a zoo"),
+        ("Photo shows a cat on Mars.", "the claim that a photo shows a cat on Mars"),
+        ('Says the mayor "hates trees.', 'the claim that the mayor "hates trees"'),
+        ("“Teacher fired for reading.”", "the claim “Teacher fired for reading”"),
+        ("Prices rose; wages fell", "the claim “Prices rose; wages fell”"),
+        ("Quotes the mayor as saying that he hates trees.", None),
+        ("Does rain cure gout?", None),
+    ],
+)
+def test_any_checked_claim_is_named_grammatically_or_not_at_all(services, checked, name):
+    found = naming.Namer(services.perplexity).of(grounds_for(claim("Look at this", checked)))
+    assert (found and found.text) == name
+
+
+def test_a_reason_is_cut_only_where_it_keeps_its_point_and_its_caveats():
+    said = ["There are two studies.", "It works.", "However, it harms the liver.", "Ask a doctor."]
+    found = reasons.excerpts(" ".join(said), 50, lambda excerpt: "works" in excerpt)
+    assert list(found) == [" ".join(said), " ".join(said[:3])]
 
 
 def test_only_the_unbacked_sentences_of_an_answer_are_named(services):

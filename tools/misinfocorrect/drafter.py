@@ -11,11 +11,11 @@ from tools.misinfocorrect import plain
 from tools.misinfocorrect.critic import Critic
 from tools.misinfocorrect.editor import Editor
 from tools.misinfocorrect.faithfulness import Faithfulness
-from tools.misinfocorrect.gate import Gate
 from tools.misinfocorrect.grounds import Grounds, citable, tidy
 from tools.misinfocorrect.layout import CORRECTED, Layout, corrected
 from tools.misinfocorrect.length import LINK
 from tools.misinfocorrect.mood import Moods
+from tools.misinfocorrect.naming import Namer
 from tools.misinfocorrect.policy import VOICES, Manner, Naming
 from tools.misinfocorrect.record import (
     CannotChange,
@@ -30,6 +30,7 @@ from tools.misinfocorrect.record import (
 from tools.misinfocorrect.rewards import Rewards
 from tools.misinfocorrect.writer import Order, Wanted, Writer
 
+SHORTER = 0.8  # A smaller cut would not be noticed.
 SIZES: tuple[Size, ...] = get_args(Size)
 TONES: dict[Change, Tone] = {
     "warmer": "warm",
@@ -43,20 +44,22 @@ class Drafter:
     def __init__(
         self,
         policy: Seq2Seq,
+        namer: Namer,
         moods: Moods,
+        critic: Critic,
         rewards: Rewards,
         faithfulness: Faithfulness,
         chat_model: Callable[[], ChatModel],
     ) -> None:
-        self._writer = Writer(policy, rewards, Gate(faithfulness))
+        self._writer = Writer(policy, namer, rewards, faithfulness)
         self._moods = moods
         self._rewards = rewards
         self._editor = Editor(chat_model, faithfulness, rewards)
-        self._critic = Critic(faithfulness, rewards)
+        self._critic = critic
 
     def draft(self, request: ReplyRequest) -> Reply | None:
         """A correction; for an unverified post a request for its source; otherwise None."""
-        return self._compose(request, first_choices(request), lambda _: True)
+        return self._compose(request, Choices(), _anything)
 
     def draft_many(self, requests: Sequence[ReplyRequest]) -> list[Reply | None]:
         """Each is the same as if it were drafted alone."""
@@ -67,14 +70,10 @@ class Drafter:
         """Raises `CannotChange`, with the reason, when no faithful reply makes that change."""
         if change == "no_link":
             return _without_links(request, reply)
-        before = len(tidy(reply.text))
-        tests: dict[Change, Wanted] = {
-            "shorter": lambda text: len(tidy(text)) < before,
-            "longer": lambda text: len(tidy(text)) > before,
-        }
-        wanted = tests.get(change, lambda text: text != reply.text)
+        wanted = _wanted(reply, change)
         choices = _changed(request, reply.choices, change)
-        refined = self._compose(request, choices, wanted)
+        # A version is a place in the ranking, which leaving out the present one would upset.
+        refined = self._compose(request, choices, _anything if choices.version else wanted)
         if refined is None:
             raise CannotChange("There is nothing in this post to correct.")
         if not wanted(refined.text):
@@ -85,6 +84,21 @@ class Drafter:
                 }.get(change, "I couldn't word it another way and keep to what was checked.")
             )
         return refined
+
+    @staticmethod
+    def sketch(
+        request: ReplyRequest, reply: Reply | None = None, change: Change | None = None
+    ) -> Reply | None:
+        """What `draft` or `refine` would give from the record alone, at once and with no scores."""
+        if not (reply and change):
+            return _laid_out(request, Choices(), _anything)
+        try:
+            if change == "no_link":
+                return _without_links(request, reply)
+            choices = _changed(request, reply.choices, change)
+        except CannotChange:
+            return None
+        return _laid_out(request, choices, _wanted(reply, change))
 
     def edit(self, request: ReplyRequest, reply: Reply, instruction: str) -> Reply:
         """A free-form change by the chat model. Raises `CannotChange` if the gate refuses it."""
@@ -98,44 +112,68 @@ class Drafter:
 
     def order_for(self, request: ReplyRequest, choices: Choices, grounds: Grounds) -> Order:
         voice, tone, size = VOICES[request.style], choices.tone, choices.size
-        if voice == "note" and tone in ("warm", "casual"):
+        if voice == "note" and tone in ("warm", "casual"):  # A line among several.
             tone = "plain"
-        if voice in ("public", "note") and size == "long":
-            size = "medium"
-        passed_over, other_way = divmod(choices.version, 2)
-        naming: Naming = "claim" if (voice == "note") != bool(other_way) else "story"
+        naming: Naming = "claim" if voice == "note" else "story"
         mood = self._moods.of(grounds, request.implied, request.worry)
         if voice == "family" and size != "short" and grounds.checker:  # They may not know the name.
             grounds = replace(grounds, checker=f"the fact-checkers at {grounds.checker}")
-        return Order(grounds, Manner(voice, tone, size, naming, mood, grounds.finding), passed_over)
+        return Order(
+            grounds, Manner(voice, tone, size, naming, mood, grounds.finding), choices.version
+        )
 
     def _compose(self, request: ReplyRequest, choices: Choices, wanted: Wanted) -> Reply | None:
-        layout = Layout(request, choices)
-        if not layout.lines:
-            return plain.source_request(request, choices)
-        reply = Reply(text="", style=request.style, choices=choices, notice=layout.notice)
-        # Impersonal lines, so that the kind words are not repeated for each claim.
-        asked = request.model_copy(update={"style": "note"}) if layout.several else request
-        for line in filter(lambda line: line.corrects, layout.lines):
-            has_room = layout.room_for(line, wanted)
-            if written := self._writer.best(self.order_for(asked, choices, line.grounds), has_room):
-                reply.written_by = "policy"
-            line.text = written or next(filter(has_room, line.wordings), line.text)
-        reply.text = str(layout)
-        return self._scored(request, reply)
+        def write(asked: ReplyRequest, grounds: Grounds, has_room: Wanted) -> str | None:
+            return self._writer.best(self.order_for(asked, choices, grounds), has_room)
+
+        reply = _laid_out(request, choices, wanted, write)
+        return self._scored(request, reply) if reply and corrected(request) else reply
 
     def _scored(self, request: ReplyRequest, reply: Reply) -> Reply:
         post = " ".join(grounds.post for grounds in corrected(request)) or request.post
         return reply.model_copy(update={"scores": self._rewards.score(post, [tidy(reply.text)])[0]})
 
 
-def first_choices(request: ReplyRequest) -> Choices:
-    return Choices(tone="warm" if request.style == "family" else "plain")
+def _laid_out(
+    request: ReplyRequest,
+    choices: Choices,
+    wanted: Wanted,
+    write: Callable[[ReplyRequest, Grounds, Wanted], str | None] = lambda *_: None,
+) -> Reply | None:
+    layout = Layout(request, choices)
+    if not layout.lines:
+        return plain.source_request(request, choices)
+    reply = Reply(text="", style=request.style, choices=choices, notice=layout.notice)
+    # Impersonal lines, so that the kind words are not repeated for each claim.
+    asked = request.model_copy(update={"style": "note"}) if layout.several else request
+    for line in layout.lines:
+        has_room = layout.room_for(line, wanted)
+        written = write(asked, line.grounds, has_room) if line.corrects else None
+        if written:
+            reply.written_by = "policy"
+        line.text = written or next(filter(has_room, line.wordings), line.text)
+    reply.text = str(layout)
+    return reply
+
+
+def _anything(_: str) -> bool:
+    return True
+
+
+def _wanted(reply: Reply, change: Change) -> Wanted:
+    before = len(tidy(reply.text))
+    tests: dict[Change, Wanted] = {
+        "shorter": lambda text: len(tidy(text)) <= SHORTER * before,
+        "longer": lambda text: len(tidy(text)) > before,
+    }
+    return tests.get(change, lambda text: text != reply.text)
 
 
 def _changed(request: ReplyRequest, choices: Choices, change: Change) -> Choices:
     version = choices.version + 1 if change == "another_version" else 0
     choices = choices.model_copy(update={"version": version})
+    if request.style == "note" and change in ("warmer", "casual"):
+        raise CannotChange("A Community Note has to stay neutral.")
     if change in TONES:
         choices.tone = TONES[change]
     elif change in ("shorter", "longer"):

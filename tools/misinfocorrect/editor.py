@@ -6,7 +6,6 @@ from models.chat import ChatModel, Message
 from prompts import render
 from tools.misinfocorrect import words
 from tools.misinfocorrect.faithfulness import Faithfulness
-from tools.misinfocorrect.gate import Gate
 from tools.misinfocorrect.grounds import Grounds
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import LIMITS, LINK, fits
@@ -37,7 +36,6 @@ class Editor:
     ) -> None:
         self._chat_model = chat_model
         self._faithfulness = faithfulness
-        self._gate = Gate(faithfulness)
         self._rewards = rewards
 
     def edit(self, request: ReplyRequest, reply: Reply, instruction: str) -> Reply:
@@ -85,7 +83,7 @@ class Editor:
         )
 
     def _allowed(self, sentence: str, before: str, instruction: str, wrong: list[Grounds]) -> bool:
-        if any(self._gate.sides_with_post(sentence, grounds) for grounds in wrong):
+        if any(self._faithfulness.sides_with_post(sentence, grounds) for grounds in wrong):
             return False
         reasons = [grounds.reason for grounds in wrong if grounds.reason]
         if any(self._faithfulness.stance(reason, sentence)[1] >= 0.9 for reason in reasons):

@@ -10,10 +10,9 @@ import regex
 
 from models.cache import WEIGHTS
 from models.embedder import Embedder
-from models.head import Head
-from models.lazy import lazy
-from models.ngrams import with_ngrams
+from models.text_classifier import TextClassifier
 from tools.misinfocorrect import words
+from tools.misinfocorrect.grounds import Grounds
 from tools.misinfocorrect.length import LINK
 from tools.verdict.judge import Judge
 from tools.verdict.sentences import plain
@@ -21,6 +20,7 @@ from tools.verdict.sentences import plain
 FACT_HEAD = WEIGHTS / "reply-facts.safetensors"
 STATES_A_FACT = 0.3
 ENTAILED = 0.7
+LIKELY = 0.5
 PASSAGE_WORDS = 70  # The judge reads 128 tokens, passage and statement together.
 PASSAGES_TRIED = 2
 # A verdict reads like small talk, so these always need evidence.
@@ -48,12 +48,8 @@ _LEAD_IN = regex.compile(
 
 class Faithfulness:
     def __init__(self, embedder: Embedder, judge: Judge) -> None:
-        self._embedder = embedder
+        self._clause_kinds = TextClassifier(embedder, FACT_HEAD)
         self._judge = judge
-
-    @lazy
-    def _head(self) -> Head:
-        return Head(FACT_HEAD)
 
     def unsupported(
         self, text: str, evidence: str | Sequence[str], mentionable: Sequence[str] = ()
@@ -88,9 +84,8 @@ class Faithfulness:
         known = words.vocabulary(given) | words.everyday()
 
         def needs_evidence(clause: str) -> bool:
-            features = with_ngrams(self._embedder.embed([clause]), [clause])
             return bool(
-                self._head.probabilities(features)[0]["fact"] >= STATES_A_FACT
+                self._clause_kinds.probabilities([clause])[0]["fact"] >= STATES_A_FACT
                 or words.stems(clause)[0] not in known  # Perhaps a name, capital or no capital.
                 or _CONFIRMS.search(clause)
                 or (not refuted and _REFUTES.search(clause))
@@ -120,6 +115,14 @@ class Faithfulness:
             self._judge.judge([(plain(passage), plain(statement))])[0].asserts >= ENTAILED
             for passage in passages[:PASSAGES_TRIED]
         )
+
+    def sides_with_post(self, text: str, grounds: Grounds) -> bool:
+        asserts, denies = self.stance(text, grounds.claim)
+        return (denies if grounds.finding == "true" else asserts) >= LIKELY
+
+    def disputes(self, text: str, grounds: Grounds) -> bool:
+        asserts, denies = self.stance(text, grounds.claim)
+        return (asserts if grounds.finding == "true" else denies) >= LIKELY
 
     def stance(self, text: str, claim: str) -> tuple[float, float]:
         """How likely it is that `text` asserts the claim, and that it denies it."""

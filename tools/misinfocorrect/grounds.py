@@ -51,6 +51,8 @@ class Grounds:
     rating: str = ""
     url: str = ""
     claim_is_checkers: bool = False
+    speaker: str | None = None  # Where `claim` is led by their name.
+    is_whole_post: bool = False  # Whether "this" can only mean the claim.
 
     def fill(self, text: str) -> str:
         return text.replace(RATING, self.rating).replace(CHECKER, self.checker or "")
@@ -83,15 +85,17 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
     rating = source.rating.lower().replace("-", " ")
     if rating not in KEPT_RATINGS:
         rating = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
+    checked = checked_claim(source)
     return Grounds(
         post=tidy(claim.text),
-        claim=checked_claim(source),
+        claim=checked,
         finding="weak" if finding == "false" and rating in WEAK_RATINGS else finding,
         reason=stated_reason(source),
         checker=None if source.origin == "user" else source.publisher or None,
         rating=rating,
         url=source.url,
         claim_is_checkers=not source.claim_is_summary,
+        speaker=source.claimant if checked.startswith(f"{source.claimant}: ") else None,
     )
 
 

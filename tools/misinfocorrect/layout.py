@@ -1,15 +1,17 @@
 """Lays a reply out: one line for each claim, each with its own whole link, within the limit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tools.misinfocorrect import plain
 from tools.misinfocorrect.grounds import Grounds, grounds_for
 from tools.misinfocorrect.length import fits
+from tools.misinfocorrect.phrasebook import phrases
 from tools.misinfocorrect.policy import VOICES
 from tools.misinfocorrect.record import Choices, ReplyRequest
 
 MAX_CLAIMS = 4
+BRIEF_POST_WORDS = 40
 CORRECTED = ("false", "misleading")
 
 
@@ -36,7 +38,7 @@ class Layout:
         self.lines, claims = _lines(request, choices)
         self.several = len(self.lines) > 1
         private = self.several and self.style in ("family", "friend", "moderator")
-        self._opening = plain.opening(VOICES[self.style], choices.tone) if private else ""
+        self._opening = phrases("opening", VOICES[self.style], choices.tone)[0] if private else ""
         notices = []
         while len(self.lines) > 1 and not fits(str(self), self.style):
             self.lines.pop()
@@ -83,7 +85,8 @@ def _grounds(request: ReplyRequest, verdicts: Sequence[str], source: int) -> lis
         for claim in request.claims:
             if claim.verdict == verdict and (grounds := grounds_for(claim, source)):
                 found.setdefault((grounds.url, grounds.claim), grounds)
-    return list(found.values())
+    alone = len(request.claims) == 1 and len(request.post.split()) <= BRIEF_POST_WORDS
+    return [replace(grounds, is_whole_post=alone) for grounds in found.values()]
 
 
 def _lines(request: ReplyRequest, choices: Choices) -> tuple[list[Line], int]:
@@ -93,7 +96,7 @@ def _lines(request: ReplyRequest, choices: Choices) -> tuple[list[Line], int]:
         lines = [Line(wrong[0], plain.replies(wrong[0], request.style, choices))]
     else:
         lines = [Line(each, plain.labelled(each, plain.corrections(each))) for each in wrong]
-        lines += [Line(each, plain.labelled(each, [plain.AGREEMENT]), False) for each in right]
+        lines += [Line(each, plain.agreements(each, request.style), False) for each in right]
     for line in lines:
         line.link = line.grounds.url if choices.link or request.style == "note" else ""
     return lines[:MAX_CLAIMS], len(wrong)

@@ -63,4 +63,4 @@ def to_marks(text: str) -> str:
 def from_marks(text: str) -> str:
     for placeholder, mark in MARKS.items():
         text = text.replace(mark, placeholder)
-    return regex.sub(r"\* ?([^*]+?) ?\*", r"{\1}", text)
+    return regex.sub(r"\* ?([^*]+?) ?(?:\*|$)", r"{\1}", text)

@@ -1,25 +1,25 @@
-"""Draws candidates from the policy, and offers the faithful ones, best reward first.
+"""Draws openings from the policy, completes each from the record, and takes the best by reward.
 
 Each order is decoded by itself, so a reply never depends on what else is in a batch.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle, islice
 
-from models.seq2seq import Generated, Seq2Seq
-from tools.misinfocorrect import plain
-from tools.misinfocorrect.closing import chance, with_closing
-from tools.misinfocorrect.gate import Gate, wording_fault
-from tools.misinfocorrect.grounds import RATING, Grounds
-from tools.misinfocorrect.policy import MARKS, Manner, from_marks, state
+from models.seq2seq import Seq2Seq
+from tools.misinfocorrect import gate
+from tools.misinfocorrect.composition import Composition
+from tools.misinfocorrect.faithfulness import Faithfulness
+from tools.misinfocorrect.grounds import Grounds
+from tools.misinfocorrect.naming import Namer
+from tools.misinfocorrect.policy import Manner, from_marks, state
 from tools.misinfocorrect.rewards import Rewards, total
-from tools.misinfocorrect.wording import Wording, is_familiar
+from tools.misinfocorrect.wording import Wording
 
 CANDIDATES = 3
-# The rewards cannot tell a garbled sentence from a sound one, but the policy's own doubt can.
-CONFIDENCE_WEIGHT = 0.15
-# Near ties are broken by a hash of the text, or one way of opening would win for every post.
-NEAR_TIE = 0.25
+OPENING_TOKENS = 56  # With the prefix. A longer name would not be used.
 Wanted = Callable[[str], bool]
 
 
@@ -27,69 +27,41 @@ Wanted = Callable[[str], bool]
 class Order:
     grounds: Grounds
     manner: Manner
-    passed_over: int = 0  # How many of the best candidates the user has already turned down.
+    version: int = 0  # How many the user has already turned down.
 
 
 class Writer:
-    def __init__(self, policy: Seq2Seq, rewards: Rewards, gate: Gate) -> None:
+    def __init__(
+        self, policy: Seq2Seq, namer: Namer, rewards: Rewards, faithfulness: Faithfulness
+    ) -> None:
         self._policy = policy
+        self._namer = namer
         self._rewards = rewards
-        self._gate = gate
+        self._faithfulness = faithfulness
 
     def best(self, order: Order, wanted: Wanted) -> str | None:
-        """The best faithful candidate that is `wanted`, filled in.
-
-        A second try names the claim the other way, and is short if nothing was `wanted`.
-        """
+        """The best candidate that is `wanted`; None if the policy gave none."""
         grounds, manner = order.grounds, order.manner
-        for _ in range(2):
-            # Only a closing follows the rating, and one is quicker picked than written.
-            drawn = self._policy.alternatives(
-                state(grounds), manner.prefix, CANDIDATES, last_word=MARKS[RATING]
-            )
-            sound = _sound(drawn, order)
-            ranked = self._ranked(sound, order, wanted)
-            for wording in ranked:
-                if self._gate.fault(wording, grounds, manner.mood) is None:
-                    return wording.filled(grounds)
-            manner = replace(
-                manner,
-                naming="claim" if manner.naming == "story" else "story",
-                size="short" if sound and not ranked else manner.size,
-            )
-        return None
-
-    def _ranked(self, sound: dict[Wording, float], order: Order, wanted: Wanted) -> list[Wording]:
-        grounds = order.grounds
-        confidence = {}
-        for wording, sureness in sound.items():
-            ways = (way for way in wording.shortenings(grounds) if wanted(way.filled(grounds)))
-            if way := next(ways, None):
-                confidence[way] = sureness
-        texts = [wording.filled(grounds) for wording in confidence]
+        name = self._namer.of(grounds)
+        if not name and not grounds.is_whole_post:
+            return None
+        # What follows the first sentence is copied from the record, so it is not generated.
+        drawn = self._policy.alternatives(
+            state(grounds), manner.prefix, CANDIDATES, last_word=".", max_tokens=OPENING_TOKENS
+        )
+        corrects = cache(lambda excerpt: self._faithfulness.disputes(excerpt, grounds))
+        faithful: dict[str, bool] = {}
+        # Other versions go down the ranking, and then start again with other phrases.
+        rounds, place = divmod(order.version, CANDIDATES)
+        for turn, candidate in enumerate(islice(cycle(drawn), CANDIDATES), rounds):
+            wording = Wording.parse(from_marks(candidate.text))
+            ways = Composition(wording, grounds, manner, name, corrects, turn).ways()
+            if text := next(filter(wanted, ways), None):
+                faithful.setdefault(text, gate.fault(wording, grounds) is None)
+        texts = list(faithful)
         worth = {
-            wording: total(scores)
-            + CONFIDENCE_WEIGHT * confidence[wording]
-            + NEAR_TIE * chance(text)
-            for wording, text, scores in zip(
-                confidence, texts, self._rewards.score(grounds.post, texts), strict=True
-            )
+            text: total(scores | {"faithfulness": faithful[text]})
+            for text, scores in zip(texts, self._rewards.score(grounds.post, texts), strict=True)
         }
-        ranked = sorted(worth, key=lambda wording: -worth[wording])
-        start = order.passed_over % (len(ranked) or 1)
-        return ranked[start:] + ranked[:start]
-
-
-def _sound(drawn: list[Generated], order: Order) -> dict[Wording, float]:
-    """Those with no fault in their words, once their kind words have been made to suit the post."""
-    grounds, manner = order.grounds, order.manner
-    sound = {}
-    for candidate in drawn:
-        whole = Wording.parse(plain.ended(from_marks(candidate.text)))
-        kind = whole.pleasantries(grounds)
-        unsuited = [each for each in kind if not is_familiar(each, manner.finding, manner.mood)]
-        wording = with_closing(whole.without(unsuited), grounds, manner)
-        in_voice = manner.voice == "moderator" or not wording.is_official()
-        if candidate.finished and in_voice and not wording_fault(wording, grounds, manner.mood):
-            sound[wording] = candidate.log_probability
-    return sound
+        ranked = sorted(texts, key=lambda text: -worth[text])
+        return ranked[place % len(ranked)] if ranked else None

@@ -19,20 +19,22 @@ import torch
 from assistant.settings import Settings
 from assistant.wiring import Services
 from models.seq2seq import Seq2Seq
-from tools.misinfocorrect import words
-from tools.misinfocorrect.gate import Gate
+from tools.misinfocorrect import gate, words
 from tools.misinfocorrect.grounds import Grounds, tidy
+from tools.misinfocorrect.naming import Namer
 from tools.misinfocorrect.policy import ADAPTER, from_marks, state, to_marks
 from tools.misinfocorrect.rewards import CLASSIFIERS, REWARD_WEIGHTS, total
-from tools.misinfocorrect.wording import Wording
+from tools.misinfocorrect.wording import Wording, as_written
 from training.examples import read_jsonl
 from training.replies import sources
 from training.replies.corrections import Correction, corrections
 from training.replies.examples import FOLDER, checkpoint
+from training.replies.mending import mended
 from training.seq2seq import Group, Tuner
 
-STAGES = ("warm-first", "warm-second", "rollouts", "reinforce", "ablate")
+STAGES = ("warm-first", "warm-second", "warm-whole", "rollouts", "reinforce", "ablate")
 FIRST_HALF = 462  # Posts; the public replies join them.
+WHOLE_POSTS, WHOLE_WORDS = 200, 22
 NOTE_WORDS = 22
 PROMPTS, SAMPLES, TEMPERATURE = 100, 4, 0.8
 REINFORCED_GROUPS, ABLATED_GROUPS = 64, 20
@@ -81,8 +83,31 @@ def warm_start(services: Services, half: int) -> None:
     tuner = Tuner()
     if half:
         tuner.resume(checkpoint("half-warm"))
-    out = checkpoint("warm" if half else "half-warm")
+    out = checkpoint("loose" if half else "half-warm")
     tuner.fit(groups, tuner.likelihood_loss, out, rate=2e-3, span=(half / 2, (half + 1) / 2))
+    print(f"{sum(len(group.targets) for group in groups)} replies to {len(groups)} posts")
+
+
+def whole_groups(services: Services) -> list[Group]:
+    """Posts whose checked claim is a plain statement, the shortest claims first."""
+    namer, groups = Namer(services.perplexity), []
+    for each in sorted(taught(services)[:-PROMPTS], key=lambda each: len(each.grounds.claim)):
+        name = namer.of(each.grounds)
+        if name and len(name.text.split()) <= WHOLE_WORDS:
+            texts = [(way, mended(text, way, each.grounds, name)) for way, text in each.replies]
+            if targets := [(way.prefix, to_marks(text)) for way, text in texts if text]:
+                groups.append(Group(state(each.grounds), targets))
+    gerunds = [each for each in groups if any(" about " in text for _, text in each.targets)]
+    others = [each for each in groups if each not in gerunds]
+    half = WHOLE_POSTS // 2
+    return gerunds[:half] + random.Random(0).sample(others, WHOLE_POSTS - len(gerunds[:half]))
+
+
+def keep_whole(services: Services) -> None:
+    """The warm start's last part, on examples that lose nothing of the claim or the reason."""
+    groups, tuner = whole_groups(services), Tuner()
+    tuner.resume(checkpoint("loose"))
+    tuner.fit(groups, tuner.likelihood_loss, checkpoint("warm"), rate=1.5e-3)
     print(f"{sum(len(group.targets) for group in groups)} replies to {len(groups)} posts")
 
 
@@ -91,7 +116,6 @@ def roll_out(services: Services) -> None:
     chance = random.Random(1)
     ctranslate2.set_random_seed(1)
     policy = Seq2Seq(services.settings.cache, checkpoint("warm"))
-    gate = Gate(services.faithfulness)
     examples = taught(services)[-PROMPTS:]  # Which the warm start has not seen.
     states = [state(each.grounds) for each in examples]
     prefixes = [chance.choice(each.replies)[0].prefix for each in examples]
@@ -100,11 +124,11 @@ def roll_out(services: Services) -> None:
         for example, source, prefix, drawn in zip(examples, states, prefixes, samples, strict=True):
             grounds = example.grounds
             texts = list(dict.fromkeys(each.text for each in drawn if each.finished))
-            wordings = [Wording.parse(from_marks(text)) for text in texts]
-            filled = [wording.filled(grounds) for wording in wordings]
+            written = [from_marks(text) for text in texts]
+            filled = [as_written(text, grounds) for text in written]
             scores = services.reply_rewards.score(grounds.post, filled)
-            for wording, each in zip(wordings, scores, strict=True):
-                each["faithfulness"] = float(gate.fault(wording, grounds, example.mood) is None)
+            for text, each in zip(written, scores, strict=True):
+                each["faithfulness"] = float(gate.fault(Wording.parse(text), grounds) is None)
             row = {"source": source, "prefix": prefix, "texts": texts, "scores": scores}
             print(json.dumps(row), file=out, flush=True)
 
@@ -161,6 +185,8 @@ def main() -> None:
     for half, stage in enumerate(STAGES[:2]):
         if stage in stages:
             warm_start(services, half)
+    if "warm-whole" in stages:
+        keep_whole(services)
     if "rollouts" in stages:
         roll_out(services)
     if "reinforce" in stages:

@@ -5,6 +5,7 @@ python -m training.replies.rewards
 
 import hashlib
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -23,14 +24,13 @@ from tools.misinfocorrect import words
 from tools.misinfocorrect.faithfulness import FACT_HEAD
 from tools.misinfocorrect.mood import MOOD_HEAD, Moods, frames_reading, reading
 from tools.misinfocorrect.rewards import HEADS, features
-from tools.misinfocorrect.wording import Wording
+from tools.misinfocorrect.wording import as_written
 from training.examples import is_held_out
 from training.head import save_head
 from training.replies import sources
 from training.replies.corrections import Correction, corrections
 from training.replies.examples import Case, cases, flipped, of_kind
 from training.replies.sources import Labelled
-from training.replies.word_lists import write_everyday_words, write_phrasebook
 
 Sets = dict[str, list[Labelled]]
 WRITTEN = "model-written replies"
@@ -113,7 +113,7 @@ def reward_sets(examples: list[Correction]) -> dict[str, Sets]:
         add(reasoned, False, *bare, chance.choice([believing, chance.choice(written).reason]))
     for number, example in enumerate(examples):
         grounds, held_out = example.grounds, example.held_out
-        text = Wording.parse(example.replies[number % len(example.replies)][1]).filled(grounds)
+        text = as_written(example.replies[number % len(example.replies)][1], grounds)
         rude = chance.choice([t for t in of_kind("rude_refuting") if is_held_out(t, 6) == held_out])
         polite.append(Labelled("", text, True, held_out))
         polite += [Labelled("", f"{text} {rude}", False, held_out)] * (number % 4 == 0)
@@ -224,6 +224,18 @@ def f1(file: Path, rows: Floats, labels: list[bool]) -> str:
     return f"F1 {f1_score(labels, guesses):.2f}, macro-F1 {macro:.2f} on {len(labels)}"
 
 
+def write_everyday_words(written: list[Case]) -> None:
+    """Those that the example replies use whatever the topic."""
+    counts: Counter[str] = Counter()
+    for case in written:
+        given = words.vocabulary([case.post, case.claim or "", case.reason])
+        counts.update(words.vocabulary(reply.text for reply in case.replies) - given)
+    common = {word for word, count in counts.items() if count > 1}
+    everyday = filter(str.isalpha, common | words.vocabulary(of_kind("aside")))
+    words.EVERYDAY.write_text("\n".join(sorted(everyday)) + "\n", "utf-8")
+    words.everyday.cache_clear()
+
+
 def fit_moods(services: Services, examples: list[Correction], embed: Embeddings) -> None:
     taught = [each for each in examples if not is_held_out(each.grounds.url, 6)]
     frames = {case.url: frames_reading(case.implied, case.worry) for case in cases()}
@@ -242,7 +254,6 @@ def main() -> None:
     services = Services(Settings())
     embed, written, examples = Embeddings(services.settings), cases(), corrections(services.library)
     write_everyday_words(written)
-    write_phrasebook([each for each in examples if not each.held_out])
     fit_moods(services, examples, embed)
     clauses = fact_clauses(written)
     for held_out in (False, True):
