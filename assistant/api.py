@@ -18,7 +18,7 @@ from assistant.api_calls import MAX_HITS, Calls, ChatAnswer, CheckedPost
 from assistant.api_queue import Admission, Workers
 from assistant.web.access import API_PREFIX
 from assistant.wiring import Services
-from models.errors import PostcheckError
+from models.errors import FORESEEN, message_of
 from retrieval.outcomes import LibraryStatus
 from retrieval.record import Hit
 
@@ -59,7 +59,8 @@ def add_api(app: FastAPI, services: Services, assistant: Callable[[], "Assistant
     exempt = [f"{API_PREFIX}health", f"{API_PREFIX}openapi.json"]
     app.user_middleware.append(Middleware(Admission, prefix=API_PREFIX, exempt=exempt))
     app.exception_handler(RequestValidationError)(_refuse_invalid)
-    app.exception_handler(PostcheckError)(_refuse_unavailable)
+    for kind in FORESEEN:
+        app.exception_handler(kind)(_refuse_unavailable)
     app.include_router(_routes(services, calls, workers))
     app.router.routes.append(Route(f"{API_PREFIX}mcp", _McpEndpoint(calls, workers)))
 
@@ -109,8 +110,9 @@ def _routes(services: Services, calls: Calls, workers: Workers) -> APIRouter:
             async for event in workers.stream(calls.chat(owner, body)):
                 fields = event.model_dump(mode="json")
                 yield ServerSentEvent(event=fields["kind"], data=fields)
-        except PostcheckError as error:
-            yield ServerSentEvent(event="error", data={"kind": "error", "detail": str(error)})
+        except FORESEEN as error:
+            failure = {"kind": "error", "detail": message_of(error)}
+            yield ServerSentEvent(event="error", data=failure)
 
     @router.delete("/conversations/{conversation}", status_code=204)
     async def delete_conversation(owner: Owner, conversation: asked.ConversationId) -> None:
@@ -152,5 +154,5 @@ async def _refuse_invalid(request: Request, error: RequestValidationError) -> JS
     return JSONResponse({"detail": legible}, 413 if too_large else 422)
 
 
-async def _refuse_unavailable(request: Request, error: PostcheckError) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 503)
+async def _refuse_unavailable(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": message_of(error)}, 503)

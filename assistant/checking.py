@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from assistant.report import ALL_PARTS, Post, Report, ReportPart
 from assistant.toolbox import LABELS, Toolbox
 from assistant.wiring import Services
-from models.errors import ModelUnavailable, PostcheckError
+from models.errors import FORESEEN, ModelUnavailable, message_of
 from retrieval.record import FactCheck
 from tools.misinfocorrect.record import ReplyRequest, Style
+from tools.verdict.record import Assessment
 
 if TYPE_CHECKING:
     from tools.pictures.inspector import Reading
@@ -25,6 +26,7 @@ class Job:
     post: Post
     report: Report = field(init=False)
     reading: "Reading | None" = None
+    assessment: Assessment | None = None  # One that is at hand already. It is used once.
 
     def __post_init__(self) -> None:
         self.report = Report(id=self.post.id, text=self.post.text)
@@ -91,14 +93,18 @@ class Checker:
             job.report.text = "\n".join(texts)
 
     def _assess(self, jobs: Sequence[Job]) -> None:
-        assessments = self.toolbox.call(
-            "find_fact_checks",
-            posts=[job.report.text for job in jobs],
-            excluded_urls=list(self.excluded_urls),
-            extra_checks=list(self.extra_checks),
-        )
-        for job, assessment in zip(jobs, assessments, strict=True):
-            job.report = job.report.model_copy(update=dict(assessment))
+        if fresh := [job for job in jobs if job.assessment is None]:
+            assessments = self.toolbox.call(
+                "find_fact_checks",
+                posts=[job.report.text for job in fresh],
+                excluded_urls=list(self.excluded_urls),
+                extra_checks=list(self.extra_checks),
+            )
+            for job, assessment in zip(fresh, assessments, strict=True):
+                job.assessment = assessment
+        for job in jobs:
+            job.report = job.report.model_copy(update=dict(job.assessment or ()))
+            job.assessment = None
 
     def _inspect(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
@@ -157,7 +163,7 @@ def searched_checks(services: Services, report: Report, owner: str) -> list[Fact
 
 def explain_failure(work: str, error: Exception) -> str:
     """A sentence for the user. An unforeseen error is also logged, with its traceback."""
-    if isinstance(error, PostcheckError):
-        return str(error)
+    if isinstance(error, FORESEEN):
+        return message_of(error)
     log.error("%s failed.", work, exc_info=error)
     return f"{work} failed ({type(error).__name__})."

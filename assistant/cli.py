@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from assistant.library_commands import commands as library_commands
-from models.errors import PostcheckError
+from models.errors import FORESEEN, PostcheckError, message_of
 from tools.misinfocorrect.record import Style
 
 Host = Annotated[
@@ -55,7 +55,25 @@ def check(
     """Check one post."""
     from assistant import terminal
 
-    terminal.check(sys.stdin.read() if text == "-" else text, image, json)
+    terminal.check(_piped_text() if text == "-" else text, image, json)
+
+
+def _piped_text() -> str:
+    import ftfy
+
+    from tools.verdict.assessor import MAX_CHARACTERS
+
+    most_bytes = 4 * MAX_CHARACTERS
+    data = sys.stdin.buffer.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise PostcheckError(
+            f"That text is over the limit of {MAX_CHARACTERS:,} characters. "
+            "For a file of many posts, use “postcheck batch”."
+        )
+    try:
+        return ftfy.guess_bytes(data)[0]
+    except UnicodeError as error:
+        raise PostcheckError("That is not readable text. Send it as UTF-8.") from error
 
 
 @app.command()
@@ -107,11 +125,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     progress.handlers = [logging.StreamHandler(sys.stderr)]
     try:
         app(args=arguments, prog_name="postcheck")
-    except PostcheckError as error:
-        sys.exit(f"postcheck: {error}")
+    except FORESEEN as error:
+        sys.exit(f"postcheck: {message_of(error)}")
     except ValueError as error:
         from pydantic import ValidationError
+        from pydantic_settings import SettingsError
 
+        if isinstance(error, SettingsError):  # Only a list is parsed before it is validated.
+            sys.exit('postcheck: POSTCHECK_FEEDS must be a JSON list, such as ["https://…"].')
         if not (isinstance(error, ValidationError) and error.title == "Settings"):
             raise
         faults = (

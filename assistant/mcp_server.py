@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
@@ -27,7 +28,7 @@ from assistant.api_queue import Workers
 from assistant.report import ALL_PARTS, ReportPart
 from assistant.settings import Settings
 from assistant.wiring import Services
-from models.errors import PostcheckError
+from models.errors import FORESEEN, message_of
 from retrieval.record import Hit
 from tools.misinfocorrect.record import Style
 
@@ -45,13 +46,12 @@ def build_server(calls: Calls, workers: Workers, owner: str) -> MCPServer:
     async def run(call: Callable[..., Any], *arguments: object) -> Any:
         try:
             return await workers.run(call, owner, *arguments)
-        except PostcheckError as error:
-            raise ToolError(str(error)) from error
+        except FORESEEN as error:
+            raise ToolError(message_of(error)) from error
 
     async def check(text: str, image: bytes | None, only: Sequence[ReportPart]) -> CheckedPost:
-        report: CheckedPost = (await run(calls.check, [PostRequest(text=text, image=image)], only))[
-            0
-        ]
+        report: CheckedPost
+        (report,) = await run(calls.check, [PostRequest(text=text, image=image)], only)
         if report.error and not (report.verdict or report.frames or report.image):
             raise ToolError(report.error)
         return report
@@ -122,5 +122,10 @@ def serve_on_standard_input(settings: Settings) -> None:
 
     services = Services(settings)
     calls = Calls(services, lambda: Assistant(services))
-    threading.Thread(target=lambda: calls.library.fill(), daemon=True).start()
+
+    def fill() -> None:
+        with suppress(*FORESEEN):  # A tool call meets the same failure, and reports it.
+            calls.library.fill()
+
+    threading.Thread(target=fill, daemon=True).start()
     build_server(calls, Workers(), "local").run("stdio")

@@ -6,7 +6,10 @@ import logging
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+import uuid
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +18,7 @@ from filelock import FileLock
 from models.errors import ModelUnavailable
 
 WEIGHTS = Path(__file__).parent / "weights"
+MANIFEST = "checksums.json"
 Loaded = TypeVar("Loaded")
 log = logging.getLogger("postcheck.models")
 
@@ -34,13 +38,36 @@ def load_converted(
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if folder.exists():
-            try:
-                return load(folder)
-            except Exception:  # Each runtime has its own errors for a damaged file.
-                log.warning("The stored copy of %s is damaged and will be made again.", model)
-                shutil.rmtree(folder)
+            with suppress(Exception):  # Each runtime has its own errors for a damaged file.
+                if _is_as_written(folder):
+                    return load(folder)
+            log.warning("The stored copy of %s is damaged and will be made again.", model)
         _convert(folder, *command)
         return load(folder)
+
+
+def checksum(files: Iterable[Path]) -> int:
+    total = 0
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                total = zlib.crc32(block, total)
+    return total
+
+
+def _write_manifest(folder: Path) -> None:
+    files = [path for path in folder.iterdir() if path.is_file()]
+    manifest = {path.name: (path.stat().st_mtime_ns, checksum([path])) for path in files}
+    (folder / MANIFEST).write_text(json.dumps(manifest), "utf-8")
+
+
+def _is_as_written(folder: Path) -> bool:
+    """Overwritten weights still load, and give noise. Untouched files are not read, for speed."""
+    manifest = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).exists() else {}
+    return all(
+        (folder / name).stat().st_mtime_ns == written or checksum([folder / name]) == expected
+        for name, (written, expected) in manifest.items()
+    )
 
 
 def _fingerprint(argument: str | Path) -> str:
@@ -53,8 +80,11 @@ def _fingerprint(argument: str | Path) -> str:
 def _convert(folder: Path, converter: str, model: str, *arguments: str) -> None:
     log.info("Downloading and preparing %s (first use only)…", model)
     # Renamed only when whole, so that a kill never leaves half a model in place.
-    unfinished = folder.with_name(f"{folder.name}.unfinished")
-    shutil.rmtree(unfinished, ignore_errors=True)
+    prefix = f"{folder.name}.unfinished"
+    for abandoned in folder.parent.glob(f"{prefix}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    # A new name each time: the converter of a killed run may still be writing.
+    unfinished = folder.with_name(f"{prefix}-{uuid.uuid4().hex[:8]}")
     unfinished.mkdir()
     command = [sys.executable, "-m", converter, str(unfinished.resolve()), model, *arguments]
     last_line = ""
@@ -71,11 +101,15 @@ def _convert(folder: Path, converter: str, model: str, *arguments: str) -> None:
             last_line = line.strip() or last_line
             if "%|" in line and "B/s" in line:
                 log.info("Downloading %s: %s", model, line.strip())
+            elif "Retrying in 1s" in line:  # The hub's client tries each file for half a minute.
+                log.info("Cannot reach the server of %s yet. Is this computer online?", model)
     if process.returncode:
         shutil.rmtree(unfinished, ignore_errors=True)
         raise ModelUnavailable(
             f"Could not prepare the model {model}. Its first use needs the network and free disk "
             f"space. The last step said: {last_line}"
         )
+    _write_manifest(unfinished)
+    shutil.rmtree(folder, ignore_errors=True)
     unfinished.rename(folder)
     log.info("%s is ready.", model)

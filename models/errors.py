@@ -7,3 +7,13 @@ class PostcheckError(Exception):
 
 class ModelUnavailable(PostcheckError):
     """A model could not be downloaded, converted, loaded or reached."""
+
+
+# What the user can mend: the system's own errors are a full disk, a permission and the like.
+FORESEEN = (PostcheckError, OSError)
+
+
+def message_of(error: Exception) -> str:
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."

@@ -8,7 +8,6 @@ store; one that finds no seal, or files that do not match it, builds the store a
 import logging
 import shutil
 import threading
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,11 +16,12 @@ import numpy as np
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
+from models.cache import checksum
 from models.text_network import Floats
 from retrieval.database import LibraryUnusable
 from retrieval.vectors import Vectors
 
-BATCH = 2500  # Records, of up to two vectors each; Chroma takes 5,461 vectors a call.
+BATCH = 1800  # Records, of up to three vectors each; Chroma takes 5,461 vectors a call.
 HNSW = {"space": "cosine", "ef_search": 120, "ef_construction": 100}
 Result = TypeVar("Result")
 log = logging.getLogger("postcheck.library")
@@ -139,10 +139,5 @@ class ChromaIndex:
 
     def _checksum(self) -> int:
         """Of the graph's files. Chroma's own SQLite file reports damage as an ordinary error."""
-        checksum = 0
-        for saved in sorted(self._folder.glob("*/index_metadata.pickle")):
-            for path in sorted(saved.parent.iterdir()):
-                with path.open("rb") as file:
-                    while block := file.read(1 << 20):
-                        checksum = zlib.crc32(block, checksum)
-        return checksum
+        graphs = sorted(self._folder.glob("*/index_metadata.pickle"))
+        return checksum(path for graph in graphs for path in sorted(graph.parent.iterdir()))

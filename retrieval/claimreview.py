@@ -11,7 +11,7 @@ from models.errors import PostcheckError
 from retrieval.merge import SUMMARY_AUTHOR
 from retrieval.reasons import from_explanation
 from retrieval.record import FactCheck
-from retrieval.tidy import BadRecord, host, new_check, parse_date, words
+from retrieval.tidy import MAX_CLAIM, BadRecord, host, new_check, parse_date, words
 
 Json = dict[str, Any]
 PUBLISHERS = {
@@ -41,7 +41,9 @@ def find_reviews(data: Any) -> Iterator[Json]:
         if isinstance(node, list):
             waiting.extend(reversed(node))
         elif isinstance(node, dict):
-            if "claimReviewed" in node or "ClaimReview" in str(node.get("@type")):
+            kinds = node.get("@type")
+            kinds = kinds if isinstance(kinds, list) else [kinds]
+            if "claimReviewed" in node or any("ClaimReview" in _text(kind) for kind in kinds):
                 yield node
             else:
                 waiting.extend(reversed(node.values()))
@@ -88,14 +90,18 @@ def reviews_in_page(html: str) -> Iterator[Json]:
 
 
 def _first(value: Any) -> Any:
-    return _first(value[0]) if isinstance(value, list) and value else value
+    while isinstance(value, list) and value:
+        value = value[0]
+    return value
 
 
 def _text(value: Any, *keys: str) -> str:
     """A string, whether it stands alone, first in a list, or in an object under one of `keys`."""
     value = _first(value)
-    if isinstance(value, dict):
+    if isinstance(value, dict) and keys:
         return next(filter(None, (_text(value.get(key)) for key in (*keys, "@value"))), "")
+    if isinstance(value, dict):
+        value = _first(value.get("@value"))
     return str(value).strip() if isinstance(value, str | bool) else ""
 
 
@@ -115,12 +121,17 @@ def is_headline(claim: str, url: str, title: str) -> bool:
     return repeats_headline and bool(CORRECTING & set(said)) and claim[0] not in "\"“'‘"
 
 
+def written_date(review: Json) -> str:
+    return _text(review.get("datePublished"))
+
+
 def to_check(review: Json, origin: str) -> FactCheck:
     """Raises `BadRecord`. Numeric ratings are not read: publishers' scales run both ways."""
     rating, item = review.get("reviewRating"), _object(review.get("itemReviewed"))
     wording = _text(rating, "alternateName", "name")
     # Some publishers write their whole finding where the rating belongs.
     finding = wording if len(words(wording)) >= SENTENCE_WORDS else ""
+    explanation = _text(_object(rating).get("ratingExplanation")) or finding
     check = new_check(
         claim=_text(review.get("claimReviewed"), "text", "name"),
         url=_text(review.get("url"), "@id", "url"),
@@ -128,8 +139,8 @@ def to_check(review: Json, origin: str) -> FactCheck:
         rating=wording,
         claimant=_text(item.get("author"), "name"),
         title=_text(review.get("headline")) or _text(review.get("name")),
-        reason=from_explanation(_text(_object(rating).get("ratingExplanation")) or finding),
-        date=parse_date(_text(review.get("datePublished"))),
+        reason=from_explanation(explanation[:MAX_CLAIM]),
+        date=parse_date(written_date(review)),
         origin=origin,
     )
     if not check.url and origin != "import":

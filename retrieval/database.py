@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
+from pydantic import ValidationError
 
 from models.errors import PostcheckError
 from models.lazy import lazy
@@ -95,8 +96,9 @@ class Database:
             ) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, ValidationError) as error:
+            cause = "a record is garbled" if isinstance(error, ValidationError) else error
             raise LibraryUnusable(
-                f"The library {self.file} is damaged ({error}) and was left as it is. Restore it "
+                f"The library {self.file} is damaged ({cause}) and was left as it is. Restore it "
                 "from a backup, or move it away to start a new one; your own checks are in it."
             ) from error

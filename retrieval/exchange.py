@@ -10,7 +10,7 @@ from pathlib import Path
 from retrieval import claimreview
 from retrieval.record import FactCheck
 from retrieval.tables import BadTable, Row, read_table, read_text, replacing, write_table
-from retrieval.tidy import BadRecord, clean, new_check, parse_date
+from retrieval.tidy import MAX_CLAIM, MAX_NAME, BadRecord, clean, new_check, parse_date
 
 COLUMNS = {
     "claim": ["claimReviewed", "claim text", "statement", "rumour", "rumor", "text"],
@@ -67,16 +67,25 @@ def _is_large_claimreview(path: Path) -> bool:
         return b'"claimReviewed"' in file.read(STREAM_FROM_BYTES)
 
 
-def _from_review(review: claimreview.Json, place: str) -> FactCheck | Problem:
+def _with_its_date(check: FactCheck, written: str, place: str) -> Iterator[FactCheck | Problem]:
+    yield check
+    if written and not check.date:
+        cause = f"the date {written[:40]!r} is unclear and was left out; write 2024-01-31"
+        yield Problem(place, cause, kept=True)
+
+
+def _from_review(review: claimreview.Json, place: str) -> Iterator[FactCheck | Problem]:
     try:
-        return claimreview.to_check(review, "import")
+        check = claimreview.to_check(review, "import")
     except BadRecord as error:
-        return Problem(place, str(error))
+        yield Problem(place, str(error))
+    else:
+        yield from _with_its_date(check, claimreview.written_date(review), place)
 
 
 def _from_reviews(reviews: Iterable[claimreview.Json]) -> Iterator[FactCheck | Problem]:
     for count, review in enumerate(reviews, 1):
-        yield _from_review(review, f"review {count}")
+        yield from _from_review(review, f"review {count}")
 
 
 def _from_stream(path: Path) -> Iterator[FactCheck | Problem]:
@@ -97,7 +106,8 @@ def _from_review_lines(text: str) -> Iterator[FactCheck | Problem]:
             reviews = []
         if not reviews:
             yield Problem(f"line {line}", "it is not a ClaimReview in valid JSON")
-        yield from (_from_review(review, f"line {line}") for review in reviews)
+        for review in reviews:
+            yield from _from_review(review, f"line {line}")
 
 
 def _from_table(path: Path) -> Iterator[FactCheck | Problem]:
@@ -116,19 +126,16 @@ def _from_table(path: Path) -> Iterator[FactCheck | Problem]:
                 claimant=cells["claimant"],
                 title=cells["title"],
                 reason=cells["reason"],
-                reason_by=clean(cells["reason_by"]),
+                reason_by=clean(cells["reason_by"][:MAX_NAME]),
                 claim_is_summary=cells["claim_is_summary"].lower() in ("true", "1", "yes"),
-                paraphrase=clean(cells["paraphrase"]) or None,
+                paraphrase=clean(cells["paraphrase"][:MAX_CLAIM]) or None,
                 date=_date(cells["date"], day_first),
                 origin="import",
             )
         except BadRecord as error:
             yield Problem(place, str(error))
-            continue
-        yield check
-        if cells["date"] and not check.date:
-            cause = f"the date {cells['date'][:40]!r} is unclear and was left out; write 2024-01-31"
-            yield Problem(place, cause, kept=True)
+        else:
+            yield from _with_its_date(check, cells["date"], place)
 
 
 def _date_order(rows: list[Row]) -> bool | None:

@@ -21,7 +21,7 @@ from retrieval.outcomes import ImportResult, LibraryStatus, SyncResult
 from retrieval.ratings import understand
 from retrieval.reasons import with_reason
 from retrieval.record import FactCheck, Hit
-from retrieval.records import VISIBLE, Changes, Records, batches, now
+from retrieval.records import VISIBLE, WORDING_RULES, Changes, Records, batches, now
 from retrieval.search import search
 from retrieval.tables import BadTable, replacing
 from retrieval.team import Team, TeamUnavailable
@@ -271,6 +271,9 @@ class Library:
 
     def _embed(self, condition: str = "", **values: str) -> None:
         """Embed and index the records that need it: all of them, or those that meet a condition."""
+        if self._database.note("wording rules") != WORDING_RULES:
+            self._records.refresh_wordings()
+            self._database.set_note("wording rules", WORDING_RULES)
         backlog = self._vectors.backlog(condition or "1", **values)
 
         def after_batch(done: int) -> None:

@@ -1,5 +1,6 @@
 """Decides which records of one article are the same check, and what the merged record says."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from retrieval.record import FactCheck
@@ -28,17 +29,36 @@ def article_of(check: FactCheck) -> str:
 
 def merge(stored: list[Entry], incoming: list[Entry]) -> list[Entry]:
     """All of one article's records. A stored one keeps its row and id."""
-    entries = list(stored)
+    entries: dict[int, Entry] = {}
+    # Indexed, because a user's file may give thousands of claims the same link.
+    by_wording: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
+    loose: set[int] = set()
+
+    def keep(place: int, entry: Entry) -> None:
+        entries[place] = entry
+        for wording in (entry.check.claim, entry.check.paraphrase or ""):
+            by_wording[tuple(words(wording))].add(place)
+        if _may_be_reworded(entry.check):
+            loose.add(place)
+
+    for entry in stored:
+        keep(len(entries), entry)
     # Summaries go last, so that they choose among all of the publisher's wordings.
     for new in sorted(incoming, key=lambda entry: entry.check.claim_is_summary):
-        place = next((i for i, old in enumerate(entries) if _same(old.check, new.check)), None)
+        places = loose | by_wording[tuple(words(new.check.claim))]
+        rivals = entries if _may_be_reworded(new.check) else {p: entries[p] for p in sorted(places)}
+        place = next((p for p, old in rivals.items() if _same(old.check, new.check)), None)
         if place is None:
-            place = _summary_partner(entries, new, incoming)
+            place = _summary_partner(rivals, new, incoming)
         if place is None:
-            entries.append(new)
+            keep(len(entries), new)
         else:
-            entries[place] = _combine(entries[place], new)
-    return entries
+            keep(place, _combine(entries[place], new))
+    return list(entries.values())
+
+
+def _may_be_reworded(check: FactCheck) -> bool:
+    return check.claim_is_summary or check.origin in (*FROM_PUBLISHERS, "starter")
 
 
 def _one_claim_page(*checks: FactCheck) -> bool:
@@ -63,7 +83,7 @@ def _is_headline_of(reading: FactCheck, rated: FactCheck) -> bool:
     return is_headline and reading.origin in FROM_PUBLISHERS and bool(rated.rating)
 
 
-def _summary_partner(entries: list[Entry], new: Entry, incoming: list[Entry]) -> int | None:
+def _summary_partner(entries: dict[int, Entry], new: Entry, incoming: list[Entry]) -> int | None:
     """On a page of several claims, a summary belongs to the nearest claim with its rating."""
 
     def nearest(summary: FactCheck, among: list[Entry]) -> Entry | None:
@@ -81,9 +101,9 @@ def _summary_partner(entries: list[Entry], new: Entry, incoming: list[Entry]) ->
         return max(fitting, key=shared, default=None)
 
     if new.check.claim_is_summary:
-        partner = nearest(new.check, entries)
-        return entries.index(partner) if partner else None
-    for place, old in enumerate(entries):
+        partner = nearest(new.check, list(entries.values()))
+        return next((place for place, old in entries.items() if old is partner), None)
+    for place, old in entries.items():
         if old.check.claim_is_summary and nearest(old.check, incoming) is new:
             return place
     return None

@@ -16,6 +16,9 @@ from retrieval.tidy import digest, words
 
 VISIBLE = "(private_to IS NULL OR private_to = :owner)"
 TRANSACTION_SIZE = 2000
+SHORT_CLAIM_WORDS = 8
+FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
+WORDING_RULES = "2"  # Raise it with any change to what `searchable_texts` gives.
 Item = TypeVar("Item")
 
 
@@ -29,7 +32,14 @@ class Changes:
 
 
 def searchable_texts(check: FactCheck) -> list[str]:
-    """What is indexed: the claim with its claimant and title, and any paraphrase apart."""
+    """What is embedded. A name would drown a short claim, so that is also indexed without it."""
+    said = words(check.claim)
+    stands_alone = len(said) <= SHORT_CLAIM_WORDS and FIRST_PERSON.isdisjoint(said)
+    return _full_texts(check) + ([check.claim] if check.claimant and stands_alone else [])
+
+
+def _full_texts(check: FactCheck) -> list[str]:
+    """The claim with its claimant and title, and any paraphrase apart."""
     speaker = f"{check.claimant}: " if check.claimant else ""
     title = f" {check.title}" if check.title and check.title != check.claim else ""
     paraphrase = [speaker + check.paraphrase] if check.paraphrase else []
@@ -126,6 +136,18 @@ class Records:
                         connection.execute("DELETE FROM checks WHERE number = ?", [number])
                         connection.execute("DELETE FROM keywords WHERE rowid = ?", [number])
 
+    def refresh_wordings(self) -> None:
+        """Have each record whose searchable texts are not those that were embedded done again."""
+        with self._database.writing() as connection:
+            rows = connection.execute("SELECT number, wording, record FROM checks")
+            stale = [
+                (wording, number)
+                for number, old, record in rows
+                if (wording := digest(*searchable_texts(FactCheck.model_validate_json(record))))
+                != old
+            ]
+            connection.executemany("UPDATE checks SET wording = ? WHERE number = ?", stale)
+
     def select(self, condition: str = "1", **values: str | None) -> Iterator[FactCheck]:
         """Records that meet an SQL condition, oldest row first."""
         with self._database.reading() as connection:
@@ -175,9 +197,9 @@ def _write(connection: sqlite3.Connection, entry: Entry) -> int:
     while number is None and connection.execute(taken, [check.id]).fetchone():
         # A further claim of an article whose first claim has the plain id.
         check = check.model_copy(update={"id": digest(check.id, *words(check.claim))})
-    texts = searchable_texts(check)
+    wording = digest(*searchable_texts(check))
     date = check.date.isoformat() if check.date else None
-    values = [check.publisher, date, entry.as_of, digest(*texts), check.model_dump_json()]
+    values = [check.publisher, date, entry.as_of, wording, check.model_dump_json()]
     if number is None:
         number = connection.execute(
             "INSERT INTO checks (publisher, date, as_of, wording, record, id, article) "
@@ -192,6 +214,6 @@ def _write(connection: sqlite3.Connection, entry: Entry) -> int:
             [*values, number],
         )
     connection.execute(
-        "REPLACE INTO keywords (rowid, text) VALUES (?, ?)", [number, " ".join(texts)]
+        "REPLACE INTO keywords (rowid, text) VALUES (?, ?)", [number, " ".join(_full_texts(check))]
     )
     return number

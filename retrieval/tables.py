@@ -11,7 +11,7 @@ import itertools
 import json
 import re
 import uuid
-from collections import deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -139,26 +139,34 @@ def _read_json(lines: Iterable[str], columns: Columns, may_be_one_value: bool) -
 
 def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, Any, str]]:
     """(line, cells, its text). A stray quote gives no cells, and must not swallow the next rows."""
+    reader = functools.partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=True)
     numbered = enumerate(lines, 1)
-    again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
-    def feed() -> Iterator[str]:
-        while item := again.popleft() if again else next(numbered, None):
+    def feed(again: list[tuple[int, str]]) -> Iterator[str]:
+        for item in itertools.chain(again, numbered):
             taken.append(item)
             yield item[1]
 
+    def alone(source: str) -> list[str] | None:
+        try:
+            return next(reader([source]))
+        except csv.Error:
+            return None
+
+    again: list[tuple[int, str]] = []
     while True:
         try:
-            for cells in csv.reader(
-                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
-            ):
+            for cells in reader(feed(again)):
                 yield taken[0][0], cells, taken[0][1]
                 taken.clear()
             return
         except csv.Error:
-            yield taken[0][0], None, taken[0][1]
-            again.extendleft(reversed(taken[1:]))
+            (line, source), *swallowed = taken
+            yield line, None, source
+            # A row that opened a quote in between would run into the same fault.
+            yield from ((line, alone(source), source) for line, source in swallowed[:-1])
+            again = swallowed[-1:]
             taken.clear()
 
 
@@ -202,28 +210,42 @@ def _read_xlsx(path: Path, columns: Columns, required: str) -> Iterator[Row]:
     except Exception as error:  # openpyxl lets zip and XML errors of many kinds through.
         raise BadTable(f"Cannot read {path.name} as an xlsx workbook: {error}") from error
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        top = sheet.iter_rows(max_row=HEADER_SEARCH_ROWS, values_only=True)
-        texts = [[_cell_text(value) for value in values] for values in top]
-        headers = [_places(names, columns) for names in texts]
-        usable = [places for places in headers if required in places]
+        rows = _filled_cells(sheet)
+        top = {line: _values(cells) for line, cells in rows.items() if line <= HEADER_SEARCH_ROWS}
+        headers = {line: _places(names, columns) for line, names in top.items()}
+        usable = [line for line, places in headers.items() if required in places]
         if not usable:
             continue
-        places = max(usable, key=len)
-        _refuse_twins(path, texts[headers.index(places)], places[required])
-        for merged in list(sheet.merged_cells.ranges):
-            if merged.min_col == merged.max_col and merged.min_row > headers.index(places) + 1:
-                value = merged.start_cell.value
-                sheet.unmerge_cells(merged.coord)
-                for position in merged.cells:
-                    sheet.cell(*position, value)
-        for cells in sheet.iter_rows(min_row=headers.index(places) + 2):
-            values = [cell.value for cell in cells]
-            if (at := places.get("url")) is not None and cells[at].hyperlink:
-                values[at] = cells[at].hyperlink.target or values[at]
-            if any(map(_cell_text, values)):
-                yield _row(cells[0].row, values, places, columns)
+        header = max(usable, key=lambda line: len(headers[line]))
+        places = headers[header]
+        _refuse_twins(path, top[header], places[required])
+        for merged in sheet.merged_cells.ranges:
+            if merged.min_col == merged.max_col and merged.min_row > header:
+                for line, column in merged.cells:
+                    rows[line][column - 1] = merged.start_cell
+        for line, cells in sorted(rows.items()):
+            found = {
+                name: _cell_text(cells[at].value) for name, at in places.items() if at in cells
+            }
+            if link := getattr(cells.get(places.get("url", -1)), "hyperlink", None):
+                found["url"] = link.target or found["url"]
+            if line > header and any(_cell_text(cell.value) for cell in cells.values()):
+                yield Row(line, dict.fromkeys(columns, "") | found)
         return
     raise _no_header(path, columns, required)
+
+
+def _filled_cells(sheet: Any) -> defaultdict[int, dict[int, Any]]:
+    """By row and place. `iter_rows` would make every cell up to the furthest formatted one."""
+    rows: defaultdict[int, dict[int, Any]] = defaultdict(dict)
+    for (line, column), cell in sorted(sheet._cells.items()):
+        if cell.value is not None:
+            rows[line][column - 1] = cell
+    return rows
+
+
+def _values(cells: Mapping[int, Any]) -> list[str]:
+    return [_cell_text(cells[at].value) if at in cells else "" for at in range(max(cells) + 1)]
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from models.errors import PostcheckError
 from retrieval.database import FORMAT_VERSION, Database
 from retrieval.merge import Entry, article_of
 from retrieval.record import FactCheck
-from retrieval.records import Changes, Records
+from retrieval.records import Changes, Records, searchable_texts
 from retrieval.tidy import digest, web_address, words
 from retrieval.vectors import BATCH, WITH_VECTORS, Vectors, unpack
 
@@ -103,7 +103,7 @@ class Team:
                     log.warning("A record on the team's server is unreadable and was skipped.")
                     continue
                 entries.append(Entry(check, metadata["as_of"]))
-                if not check.paraphrase:  # The few with two wordings are embedded here.
+                if len(searchable_texts(check)) == 1:  # The few with more are embedded here.
                     embedded.append((check, np.array([vector], np.float32)))
             changes += self._records.put_entries(entries, from_team=True)
             self._vectors.keep(embedded)

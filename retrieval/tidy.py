@@ -11,6 +11,7 @@ from retrieval.record import FactCheck
 
 MAX_CLAIM = 5000
 MAX_FIELD = 2000
+MAX_NAME = 200
 POLITIFACT_ARTICLE = re.compile(r"/(?:factchecks|statements)/(\d{4}/\w{3}/\d+)/[^/]+/([^/]+)")
 NOT_A_SPEAKER = re.compile(
     r"\b(posts?|postings?|bloggers?|blogs?|viral|social media|tweets?|e-?mails?|memes?|images?"
@@ -38,6 +39,11 @@ def clean(text: str | None) -> str:
     return " ".join(ftfy.fix_text(text, uncurl_quotes=False).split())
 
 
+def _field(text: str | None, longest: int = MAX_FIELD) -> str:
+    """Cut before it is cleaned too, as repairing megabytes takes minutes."""
+    return clean(" ".join((text or "").split())[: 10 * longest])[:longest]
+
+
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
@@ -62,17 +68,17 @@ def article_key(url: str) -> str:
 
 def speaker(name: str | None) -> str | None:
     """A claimant's name, or None for "Facebook posts", "Viral image" and the like."""
-    name = clean(name)
+    name = _field(name)
     if NOT_A_SPEAKER.search(name) and not NEWSPAPER_POST.search(name):
         return None
-    return name[:200] or None
+    return name[:MAX_NAME] or None
 
 
 def parse_date(text: str, day_first: bool | None = None) -> datetime.date | None:
     """The day that the text names. None if a part is lacking, or 01/02 could be either day."""
     from dateutil import parser
 
-    text = text.strip()
+    text = text.strip()[:MAX_NAME]
     orders = [True, False] if day_first is None else [day_first]
     try:
         if re.match(r"\d{4}-\d\d-\d\d", text):
@@ -110,14 +116,14 @@ def new_check(
     **other_fields: Any,
 ) -> FactCheck:
     """A record with its id and normalised rating. Raises `BadRecord`."""
-    claim, rating = clean(claim), clean(rating)[:MAX_FIELD]
+    claim, rating = _field(claim, MAX_CLAIM + 1), _field(rating)
     if not words(claim):
         raise BadRecord("it has no claim")
     if len(claim) > MAX_CLAIM:
         raise BadRecord(f"its claim is longer than {MAX_CLAIM:,} characters")
     url = web_address(url) if url.strip() else ""
-    publisher = clean(publisher)[:200] or host(url) or "Imported"
-    reason = clean(reason)[:MAX_FIELD] or None
+    publisher = _field(publisher, MAX_NAME) or host(url) or "Imported"
+    reason = _field(reason) or None
     reason_by = other_fields.pop("reason_by", None) or publisher
     return FactCheck(
         id=digest(article_key(url)) if url else digest(publisher, *words(claim)),
@@ -127,7 +133,7 @@ def new_check(
         rating=rating,
         normalised=normalise(rating),
         claimant=speaker(claimant),
-        title=clean(title)[:MAX_FIELD] or None,
+        title=_field(title) or None,
         reason=reason,
         reason_by=reason_by if reason else None,
         **other_fields,

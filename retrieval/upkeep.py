@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from models.errors import PostcheckError
+from models.errors import FORESEEN, message_of
 from retrieval.library import Library
 
 SYNC_INTERVAL = datetime.timedelta(days=1)
@@ -23,10 +23,10 @@ def keep_current(library: Library, daily_sync: bool, stop: threading.Event) -> N
         nonlocal last_failure
         try:
             step()
-        except PostcheckError as error:
-            if str(error) != last_failure:
-                log.warning("%s", error)
-            last_failure = str(error)
+        except FORESEEN as error:
+            if message_of(error) != last_failure:
+                log.error("%s", message_of(error))
+            last_failure = message_of(error)
 
     def sync_if_due() -> None:
         nonlocal next_try

@@ -1,11 +1,17 @@
 """Converted models survive failures, damage and interruptions."""
 
+import os
+import subprocess
+import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from models.cache import load_converted
 from models.errors import ModelUnavailable
+
+ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture
@@ -21,8 +27,15 @@ def load(tmp_path, monkeypatch):
             orders = (here / "orders").read_text()
             if orders == "die":
                 os._exit(9)
+            if orders == "name the folder":
+                sys.exit(str(out))
+            if orders == "find no network":
+                sys.exit("Retrying in 1s [Retry 1/5].")
             if orders == "fill the disk":
                 raise OSError(errno.ENOSPC, "No space left on device")
+            if orders == "outlive the parent":
+                (here / "writing to").write_text(str(out))
+                os.kill(os.getppid(), 9)
             (out / "model").write_text("42")
         """)
     )
@@ -53,10 +66,52 @@ def test_a_failed_conversion_names_the_model_and_leaves_no_half(load, orders, ca
     assert load() == 42
 
 
-def test_a_damaged_copy_is_made_again(load, tmp_path):
-    load()
-    next(tmp_path.glob("cache/*/model")).write_text("garbage")
+def test_no_network_is_said_at_the_first_retry(load, monkeypatch):
+    notices = []
+    monkeypatch.setattr("models.cache.log.info", lambda message, *_: notices.append(message))
+    with pytest.raises(ModelUnavailable, match="needs the network"):
+        load("find no network")
+    assert "online?" in notices[-1]
+
+
+def test_a_killed_runs_converter_cannot_write_into_the_next_runs_model(load, tmp_path):
+    (tmp_path / "orders").write_text("outlive the parent")
+    first_run = (
+        "import pathlib, sys; from models.cache import load_converted; "
+        "load_converted(pathlib.Path(sys.argv[1]), 'converter', 'maker/tiny', load=print)"
+    )
+    killed = subprocess.run([sys.executable, "-c", first_run, tmp_path / "cache"], cwd=ROOT)
+    abandoned = (tmp_path / "writing to").read_text()
+    assert killed.returncode == -9
+    with pytest.raises(ModelUnavailable, match="unfinished") as failure:
+        load("name the folder")
+    assert abandoned not in str(failure.value)
     assert load() == 42
+
+
+@pytest.mark.parametrize("damage", ["garbage", "", "43"])
+def test_a_damaged_copy_is_made_again_even_if_it_loads(load, tmp_path, damage):
+    load()
+    (model := next(tmp_path.glob("cache/*/model"))).write_text(damage)
+    os.utime(model, (0, 0))  # The clock may not have ticked since it was converted.
+    assert load() == 42
+
+
+def test_a_copied_cache_is_not_taken_for_a_damaged_one(load, tmp_path):
+    load()
+    os.utime(next(tmp_path.glob("cache/*/model")), (0, 0))
+    assert load("die") == 42
+
+
+def test_a_copy_that_fails_to_load_is_kept_until_it_can_be_replaced(load, tmp_path):
+    def out_of_memory(folder):
+        raise MemoryError
+
+    load()
+    (tmp_path / "orders").write_text("die")
+    with pytest.raises(ModelUnavailable):
+        load_converted(tmp_path / "cache", "converter", "maker/tiny", load=out_of_memory)
+    assert load("die") == 42
 
 
 def test_new_weights_convert_again(load, tmp_path):

@@ -51,7 +51,7 @@ class Journal:
         done = size = 0
         with self.path.open("r+b") as file:
             for line, entry in zip(file, entries, strict=False):
-                if not (line.startswith(self._digest(entry)) and line.endswith(b"}\n")):
+                if not (line.startswith(self._digest(entry)) and _is_whole(line)):
                     break
                 done, size = done + 1, size + len(line)
             file.truncate(size)
@@ -64,9 +64,21 @@ class Journal:
     def reports(self) -> Iterator[Report]:
         with self.path.open("rb") as file:
             for line in file:
-                yield Report.model_validate_json(line.partition(b" ")[2])
+                yield _report(line)
 
     def _digest(self, entry: Entry) -> bytes:
         entry = entry.loaded()
         words = ascii((FORMAT, self._options, entry.id, entry.text, entry.problem)).encode()
         return hashlib.sha256(words + (entry.post().image or b"")).hexdigest()[:24].encode()
+
+
+def _report(line: bytes) -> Report:
+    return Report.model_validate_json(line.partition(b" ")[2])
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        _report(line)
+    except ValueError:
+        return False
+    return line.endswith(b"\n")

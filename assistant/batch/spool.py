@@ -5,22 +5,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-from assistant.batch.entry import Entry, cause
-from models.errors import PostcheckError
+from assistant.batch.entry import Entry
 
 
 class Spool:
     def __init__(self, file: IO[bytes], entries: Iterable[Entry]) -> None:
         self._file = file
         self._count = 0
-        try:
-            for entry in entries:
-                # A picture in a zip file is read now, while that file is open.
-                pickle.dump(entry if isinstance(entry.picture, Path) else entry.loaded(), file)
-                self._count += 1
-            file.flush()
-        except OSError as error:
-            raise PostcheckError(f"Cannot write a temporary file: {cause(error)}.") from error
+        for entry in entries:
+            # A picture in a zip file is read now, while that file is open.
+            pickle.dump(entry if isinstance(entry.picture, Path) else entry.loaded(), file)
+            self._count += 1
+        file.flush()
 
     def __len__(self) -> int:
         return self._count

@@ -1,5 +1,8 @@
 import hashlib
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from library_kit import WordEmbedder, check
@@ -156,3 +159,20 @@ def test_downloads_are_checked_and_a_mirror_replaces_the_network(site, tmp_path)
     assert fetch(url, sha256, tmp_path, tmp_path / "downloads").read_bytes() == b"rows"
     with pytest.raises(DownloadFailed, match="checksum"):
         fetch(url, "0" * 64, tmp_path, tmp_path / "downloads")
+
+
+def test_a_download_that_is_killed_halfway_leaves_no_half(site, tmp_path):
+    def half_then_kill(request):
+        request.send(b"rows" * 100_000, cut_at=300_000)
+        downloading.kill()
+
+    site.routes["/a.csv"] = half_then_kill
+    script = (
+        "import pathlib, sys; from retrieval.downloads import fetch; "
+        "fetch(sys.argv[1], None, pathlib.Path(sys.argv[2]), None)"
+    )
+    command = [sys.executable, "-c", script, f"{site.url}/a.csv", tmp_path]
+    downloading = subprocess.Popen(command, cwd=Path(__file__).parents[2])
+    assert downloading.wait() == -9
+    site.routes["/a.csv"] = b"rows" * 100_000
+    assert fetch(f"{site.url}/a.csv", None, tmp_path, None).stat().st_size == 400_000

@@ -129,6 +129,11 @@ def test_markup_with_an_ambiguous_date_has_none():
     assert str(to_check(review("A thing", datePublished="2025/4/2"), "feed").date) == "2025-04-02"
 
 
+def test_an_import_names_a_reviews_unclear_date(read):
+    kept, problem = read("a.json", json.dumps(review("A thing", datePublished="2/4/25")).encode())
+    assert (kept.claim, problem.kept, "'2/4/25'" in problem.cause) == ("A thing", True, True)
+
+
 def test_a_rating_written_as_a_finding_is_also_the_reason():
     finding = "False. The council has voted to keep the pool open until 2030."
     found = to_check(review("The pool is closing", finding), "feed")

@@ -257,3 +257,19 @@ def test_records_are_found_by_address_but_not_another_users(library):
     urls = [private.url, "https://checks.example/none", public.url]
     assert library.at_urls(urls, "ann") == [private, public]
     assert library.at_urls(urls, "bob") == [public]
+
+
+def test_a_speakers_name_does_not_hide_a_short_claim_even_in_an_older_library(
+    open_library, monkeypatch
+):
+    spoken = check("Pigeons are drones", claimant="Augusta Featherstonehaugh of Little Snoring")
+    with monkeypatch.context() as older:
+        older.setattr("retrieval.records.SHORT_CLAIM_WORDS", 0)
+        older.setattr("retrieval.library.WORDING_RULES", "1")
+        open_library().add([spoken, DAM, check("Two photos show that pigeons are drones")])
+    library = open_library(embedder=(embedder := WordEmbedder()))
+    assert best(library, "pigeons are drones") != spoken
+    embedder.embedded.clear()
+    library.fill()
+    assert embedder.embedded == searchable_texts(spoken)
+    assert best(library, "pigeons are drones") == spoken

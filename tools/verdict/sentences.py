@@ -21,7 +21,7 @@ _REPEATED_MARK = regex.compile(r"([!?.])[!?.]+")
 # Case is never a clue here: a post in capitals must split as it does in lower case.
 _BOUNDARY = regex.compile(
     r"(?<=[.!?…][\"”’')]?)(?<!\b(?:\p{L}|mrs?|ms|dr|st|vs|sen|rep|gov|gen|prof|jr|inc|\d)\.)\s+"
-    r"|(?<=\d{2}\.)\s+|\s*\n\s*",
+    r"|(?<=\d{2}\.)\s+|\n",
     regex.IGNORECASE,
 )
 MAX_SENTENCE_WORDS = 60
