@@ -16,6 +16,9 @@ from urllib.request import urlopen
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from assistant.report import Post
+from evaluation.screenshots import rendered
+from evaluation.speed import news_posts
 from training.examples import read_jsonl
 
 APP = Path(__file__).parent.parent / "app.py"
@@ -49,6 +52,15 @@ def time_conversation(page: Page, post: str, follow_ups: Sequence[str] = ()) -> 
     return timings
 
 
+def time_picture(page: Page, post: Post) -> list[float]:
+    assert post.image
+    page.wait_for_selector("#welcome")
+    page.set_input_files(
+        "#composer input", {"name": "picture", "mimeType": "image/png", "buffer": post.image}
+    )
+    return time_conversation(page, post.text)[0]
+
+
 def time_page(page: Page, posts: list[str]) -> dict[str, Timings]:
     for post in posts[:WARM_UP_POSTS]:
         time_conversation(page, post)
@@ -67,10 +79,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
     parser.add_argument("--posts", type=int, default=30)
+    parser.add_argument("--pictures", type=int, default=3, help="of each kind")
     arguments = parser.parse_args()
     cases = read_jsonl(arguments.cases / "verdicts.jsonl")
     wanted = arguments.posts + WARM_UP_POSTS
     posts = [case["text"] for case in cases[:: max(1, len(cases) // wanted)]][:wanted]
+
+    count = arguments.pictures + 1  # The first of each kind loads its models.
+    pictures = {
+        "screenshots": [Post("", "", image) for image in rendered(posts[:count])],
+        "photos": news_posts(count),
+    }
 
     quiet = os.environ | {"POSTCHECK_OPEN_BROWSER": "false", "POSTCHECK_DAILY_SYNC": "false"}
     started = time.monotonic()
@@ -88,6 +107,8 @@ def main() -> None:
                 page.on("dialog", lambda dialog: dialog.accept())
                 page.goto(address)
                 by_kind = time_page(page, posts)
+                for kind, examples in pictures.items():
+                    by_kind[kind] = [time_picture(page, post) for post in examples][1:]
         finally:
             server.terminate()
     for kind, timings in by_kind.items():

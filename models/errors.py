@@ -14,6 +14,6 @@ FORESEEN = (PostcheckError, OSError)
 
 
 def message_of(error: Exception) -> str:
-    if not (isinstance(error, OSError) and error.strerror):
+    if isinstance(error, ConnectionError) or not (isinstance(error, OSError) and error.strerror):
         return str(error)
-    return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return f"Cannot use {error.filename or 'the disk'}: {error.strerror}."

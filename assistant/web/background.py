@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from assistant.wiring import Services
-from models.errors import PostcheckError
+from models.errors import FORESEEN, message_of
 from models.lazy import lazy
 
 if TYPE_CHECKING:
@@ -29,11 +29,14 @@ class Notices(logging.Handler):
         super().__init__(logging.INFO)
         self.models = ""
         self.library = ""
+        self.failure = ""  # What last kept the library from filling.
         self.warnings: deque[str] = deque(maxlen=KEPT_WARNINGS)
         self._waiting: list[object] = []
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
+        if record.levelno >= logging.ERROR:
+            self.failure = message
         if record.levelno >= logging.WARNING:
             if message not in self.warnings:
                 self.warnings.append(message)
@@ -105,8 +108,8 @@ class Background:
         try:
             with self.notices.awaiting_models():
                 work()
-        except PostcheckError as error:
-            MODELS_LOG.warning("%s", error)
+        except FORESEEN as error:
+            MODELS_LOG.error("%s", message_of(error))
 
 
 def explain(work: str, error: Exception) -> str:

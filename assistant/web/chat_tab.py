@@ -1,5 +1,6 @@
 """The Chat tab: it sends messages to the assistant and draws the events that come back."""
 
+import threading
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from assistant.answer.parts import Alert, Part
 from assistant.web.background import Background
 from assistant.web.live_turn import LiveTurn
 from assistant.web.rendering import render
-from assistant.web.widgets import QUIET, Upload, owner_of, raising, sent, widget
+from assistant.web.widgets import QUIET, Upload, owner_of, raising, sent, shown_if_it_fails, widget
 from models.errors import PostcheckError
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ class ChatTab:
         # Turns by owner and conversation, and each browser tab's view, for as long as they last.
         self._turns: WeakValueDictionary[tuple[str, str], LiveTurn] = WeakValueDictionary()
         self._views: WeakValueDictionary[str, View] = WeakValueDictionary()
+        self._showing = threading.Lock()
 
     def connect(self, page: gr.Blocks) -> None:
         outputs = [self._chat, self._conversations]
@@ -82,23 +84,23 @@ class ChatTab:
     def _open(self, event: gr.EventData, request: gr.Request) -> Iterator[list[Any]]:
         opening, owner = sent(event, Opening), owner_of(request)
         view = View(owner, opening.conversation, opening.ticket)
-        self._views[request.session_hash] = view
+        self._show(view, request)
         if turn := self._running(owner, view.conversation):
             yield from self._follow(turn, view, request)
             return
         try:
-            blocks, listing = self._saved_blocks(view), self._listing(owner)
+            blocks = self._saved_blocks(view)
         except PostcheckError as error:
-            blocks, listing = [_answer([Alert(level="problem", text=str(error))])], gr.skip()
+            blocks = [_answer([Alert(level="problem", text=str(error))])]
         found = view if blocks else View(owner, "", view.ticket)
-        yield [found.transcript(blocks), listing]
+        yield [found.transcript(blocks), self._listing(owner)]
 
     def _send(self, event: gr.EventData, request: gr.Request) -> Iterator[list[Any]]:
         message, owner = sent(event, Message), owner_of(request)
         view = View(owner, message.conversation or uuid.uuid4().hex, message.ticket)
-        self._views[request.session_hash] = view
+        self._show(view, request)
         earlier = self._running(owner, view.conversation)  # Stopped, or another window's.
-        before = [*earlier.before, _answer(earlier.parts)] if earlier else self._saved_blocks(view)
+        before = [*earlier.before, _answer(earlier.parts)] if earlier else self._readable(view)
         if message.retry:
             before = before[:-1]
         else:
@@ -113,13 +115,20 @@ class ChatTab:
         self._turns[owner, view.conversation] = turn
         yield from self._follow(turn, view, request)
 
+    def _show(self, view: View, request: gr.Request) -> None:
+        """Requests can overtake each other, as when a message follows the page's own opening."""
+        with self._showing:
+            shown = self._views.get(request.session_hash)
+            if shown is None or shown.ticket <= view.ticket:
+                self._views[request.session_hash] = view
+
     def _follow(self, turn: LiveTurn, view: View, request: gr.Request) -> Iterator[list[Any]]:
         """Draws the turn for as long as the browser tab stays on it."""
 
         def is_shown() -> bool:
             return self._views.get(request.session_hash) is view
 
-        listing: object = self._listing(view.owner)
+        listing = self._listing(view.owner)
         while is_shown() and not turn.finished.is_set():
             version = turn.version
             so_far = [*turn.before, render("answer", parts=turn.parts, turn=turn)]
@@ -128,7 +137,7 @@ class ChatTab:
             turn.wait_for_change(version, HEARTBEAT_SECONDS)
         while not turn.finished.wait(HEARTBEAT_SECONDS):
             yield [gr.skip(), gr.skip()]
-        blocks, answer = self._saved_blocks(view), _answer(turn.parts)
+        blocks, answer = self._readable(view), _answer(turn.parts)
         # An answer goes unsaved when the disk is full, or when it deleted its conversation.
         if not turn.stopped and blocks[-1:] != [answer]:
             blocks = [*(turn.before if blocks else turn.before[-1:]), answer]
@@ -140,7 +149,8 @@ class ChatTab:
             turn.stop()
 
     def _delete(self, event: gr.EventData, request: gr.Request) -> None:
-        self._erase(owner_of(request), sent(event, Opening).conversation)
+        with shown_if_it_fails("Not deleted"):
+            self._erase(owner_of(request), sent(event, Opening).conversation)
 
     def _erase(self, owner: str, conversation: str) -> None:
         if turn := self._running(owner, conversation):
@@ -168,6 +178,12 @@ class ChatTab:
             for block in (_message(exchange.text, exchange.picture), _answer(exchange.answer.parts))
         ]
 
+    def _readable(self, view: View) -> list[str]:
+        try:
+            return self._saved_blocks(view)
+        except PostcheckError:
+            return []  # The turn meets the same failure, and reports it.
+
     def _titles(self, owner: str) -> dict[str, str]:
         """By id, newest first, with those whose first answer is still on its way."""
         unsaved = {
@@ -179,8 +195,11 @@ class ChatTab:
             each.id: each.title for each in self._background.store.conversations(owner)
         }
 
-    def _listing(self, owner: str) -> str:
-        titles = list(self._titles(owner).items())
+    def _listing(self, owner: str) -> object:
+        try:
+            titles = list(self._titles(owner).items())
+        except PostcheckError:
+            return gr.skip()
         return render("conversations", titles=titles[:LISTED_CONVERSATIONS])
 
 

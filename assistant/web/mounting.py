@@ -69,6 +69,9 @@ class Guard:
 def mount_page(app: FastAPI, page: gr.Blocks) -> None:
     """Each switch is given, because Gradio would otherwise take it from the environment."""
     styles = "".join((STATIC_FOLDER / f"{name}.css").read_text("utf-8") for name in STYLES)
+    scripts = sorted(file.name for file in STATIC_FOLDER.glob("*.js"))
+    preloads = "".join(f'<link rel="modulepreload" href="{STATIC}/{name}">' for name in scripts)
+    shell = f'<script type="module" src="{STATIC}/shell.js"></script>'
     gr.mount_gradio_app(
         app,
         page,
@@ -79,7 +82,7 @@ def mount_page(app: FastAPI, page: gr.Blocks) -> None:
             "telemetry": NO_TELEMETRY,
         },
         theme=gr.themes.Base(font=[FONT, "sans-serif"], font_mono=["monospace"]),
-        head=f'<style>{styles}</style><script type="module" src="{STATIC}/shell.js"></script>',
+        head=f"<style>{styles}</style>{preloads}{shell}",
         favicon_path=str(STATIC_FOLDER / "logo.svg"),
         footer_links=[],
         run_history=False,  # It would keep posts in the browser's storage.

@@ -11,11 +11,10 @@ from assistant.batch.entry import Entry
 from assistant.batch.grouping import VERDICT_ORDER, group
 from assistant.batch.sources import pasted_posts, read_posts
 from assistant.report import ALL_PARTS
-from assistant.web.background import Background
+from assistant.web.background import Background, explain
 from assistant.web.queue_run import MOST_POSTS, QueueRun, held_in_memory
 from assistant.web.rendering import Outcome, render
 from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
-from models.errors import PostcheckError
 
 CHARTED_CLAIMS = 8
 REDRAW_SECONDS = 0.5
@@ -54,8 +53,9 @@ class QueueTab:
         submission, owner = sent(event, Submission), owner_of(request)
         try:
             entries = held_in_memory(submission.entries())
-        except PostcheckError as error:
-            return gr.skip(), render("outcome", outcome=Outcome(str(error), failed=True))
+        except Exception as error:
+            refusal = Outcome(explain("Reading the posts", error), failed=True)
+            return gr.skip(), render("outcome", outcome=refusal)
         parts = [part for part in ALL_PARTS if part != "reply" or submission.replies]
         self._stop(request)
         self._background.queues[owner] = QueueRun(self._background, owner, entries, parts)

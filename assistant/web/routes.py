@@ -30,10 +30,16 @@ def page_routes(background: Background) -> APIRouter:
     @router.get("/status")
     def status() -> dict[str, str]:
         """The HTML of each widget that follows the background work, by the widget's name."""
-        # Opening the library imports much, which the background thread is already doing.
-        status = services.library.status() if background.started.is_set() else None
+        status, notices = None, background.notices
+        try:
+            # Opening the library imports much, which the background thread is already doing.
+            status = services.library.status() if background.started.is_set() else None
+            is_stuck = status and not status.filled and status.progress is None
+            problem = notices.failure if is_stuck else ""
+        except PostcheckError as error:
+            problem = str(error)
         return {
-            name: render(name.replace("-", "_"), status=status, notices=background.notices)
+            name: render(name.replace("-", "_"), status=status, notices=notices, problem=problem)
             for name in ("banner", "library-badge", "library-status", "library-details")
         }
 

@@ -1,6 +1,6 @@
 """A user's choices: the online switch under the chat, and the Settings tab."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 import gradio as gr
@@ -9,8 +9,15 @@ from pydantic import BaseModel
 from assistant.web.background import Background
 from assistant.web.chat_tab import REOPEN, ChatTab
 from assistant.web.rendering import render
-from assistant.web.widgets import QUIET, owner_of, sent, widget
+from assistant.web.widgets import QUIET, owner_of, sent, shown_if_it_fails, widget
+from models.errors import PostcheckError
 from tools.misinfocorrect.record import Style
+
+if TYPE_CHECKING:
+    from assistant.conversation.record import Preferences
+
+# One at a time, so that the last choice is the one that is kept.
+IN_ORDER = QUIET | {"concurrency_limit": 1}
 
 
 class Choices(BaseModel):
@@ -29,10 +36,10 @@ class OnlineSwitch:
 
     def connect(self, page: gr.Blocks) -> None:
         # A message or another window may have moved the switch, which must never show it wrong.
-        moments = [page.load, self._chat.on_return]
-        gr.on(moments, self._show, None, [self._switch, self._disclosure], **QUIET)
-        # One at a time and in order, so that the last position is the one that is kept.
-        self._switch.input(self._set, self._switch, None, **QUIET | {"concurrency_limit": 1})
+        shown = [self._switch, self._disclosure]
+        gr.on([page.load, self._chat.on_return], self._show, None, shown, **QUIET)
+        saving = self._switch.input(self._set, self._switch, None, **IN_ORDER)
+        saving.failure(self._show, None, shown, **QUIET)
 
     def _show(self, request: gr.Request) -> tuple[bool, str]:
         services = self._background.services
@@ -46,7 +53,7 @@ class OnlineSwitch:
             shared=self._signed_in,
             servers=sorted(filter(None, servers)),
         )
-        return self._background.store.preferences(owner_of(request)).online, disclosure
+        return _preferences(self._background, owner_of(request)).online, disclosure
 
     def _set(self, online: bool, request: gr.Request) -> None:
         _change(self._background, owner_of(request), online=online)
@@ -62,14 +69,14 @@ class SettingsTab:
 
     def connect(self, page: gr.Blocks) -> None:
         gr.on([page.load, self._chat.on_return], self._show, None, self._sheet, **QUIET)
-        self._sheet.input(self._choose, None, self._sheet, **QUIET | {"concurrency_limit": 1})
+        self._sheet.input(self._choose, None, self._sheet, **IN_ORDER)
         self._sheet.clear(self._delete_all, **QUIET).then(None, js=REOPEN)
 
     def _show(self, request: gr.Request) -> str:
         owner = owner_of(request)
         return render(
             "settings",
-            preferences=self._background.store.preferences(owner),
+            preferences=_preferences(self._background, owner),
             settings=self._background.services.settings,
             user=owner if self._signed_in else None,
         )
@@ -79,9 +86,20 @@ class SettingsTab:
         return self._show(request)
 
     def _delete_all(self, request: gr.Request) -> None:
-        self._chat.delete_all(owner_of(request))
+        with shown_if_it_fails("Not deleted"):
+            self._chat.delete_all(owner_of(request))
+
+
+def _preferences(background: Background, owner: str) -> "Preferences":
+    from assistant.conversation.record import Preferences  # Brings LangChain.
+
+    try:
+        return background.store.preferences(owner)
+    except PostcheckError:
+        return Preferences()  # The chat says what is wrong with the store.
 
 
 def _change(background: Background, owner: str, **changes: object) -> None:
-    kept = background.store.preferences(owner)
-    background.store.set_preferences(owner, kept.model_validate(kept.model_dump() | changes))
+    with shown_if_it_fails("Not saved"):
+        kept = background.store.preferences(owner)
+        background.store.set_preferences(owner, kept.model_validate(kept.model_dump() | changes))

@@ -1,17 +1,22 @@
 """Gradio HTML components driven by a script in `static/`, and what those scripts send."""
 
+import html
 import tempfile
+import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import gradio as gr
 from pydantic import Base64Bytes, BaseModel, ValidationError
 
+from assistant.batch.entry import READ_ERRORS
 from assistant.web.access import STATIC
+from models.errors import PostcheckError
 
 Payload = TypeVar("Payload", bound=BaseModel)
+MOST_UNZIPPED_BYTES = 100 * 1024 * 1024
 # No spinner over the page, no public endpoint, and no user waiting in line behind another.
 QUIET: dict[str, Any] = {
     "show_progress": "hidden",
@@ -32,16 +37,28 @@ class Upload(BaseModel):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, name.strip(". ") or "file")
             path.write_bytes(self.data)
+            _refuse_huge_zip(path)
             yield path
+
+
+def _refuse_huge_zip(path: Path) -> None:
+    """A workbook is a zip file too, and is read whole."""
+    with suppress(*READ_ERRORS), zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNZIPPED_BYTES:
+            raise PostcheckError(f"{path.name} is over 100 MB once unzipped. Use the command line.")
 
 
 def widget(name: str, frame: str = "${value}", script: str | None = None) -> gr.HTML:
     """`frame` is a template that the browser evaluates, so it never holds a user's text."""
-    start = f"import('{STATIC}/{script}.js').then(m => m.start({{element, props, trigger, watch}}))"
+    start = (
+        f"import('{STATIC}/{script}.js').then(script => {{"
+        "script.start({element, props, trigger, watch}); element.dataset.started = '' })"
+    )
     return gr.HTML(
         html_template=frame,
         js_on_load=start if script else None,
         elem_id=name,
+        elem_classes="scripted" if script else None,
         apply_default_css=False,
     )
 
@@ -54,6 +71,14 @@ def raising(name: str) -> str:
 def owner_of(request: gr.Request) -> str:
     owner: str = request.request.state.owner
     return owner
+
+
+@contextmanager
+def shown_if_it_fails(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except PostcheckError as error:
+        raise gr.Error(html.escape(f"{outcome}. {error}"), print_exception=False) from error
 
 
 def sent(event: gr.EventData, shape: type[Payload]) -> Payload:

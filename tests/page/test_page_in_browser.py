@@ -22,6 +22,7 @@ from assistant.settings import Settings
 from assistant.web.access import is_loopback
 from assistant.web.accounts import Accounts
 from assistant.web.background import Background
+from assistant.web.chat_tab import ChatTab
 from assistant.wiring import Services
 from tools.misinfocorrect.length import length
 from tools.pictures import decoding
@@ -284,6 +285,42 @@ def test_a_message_that_cannot_be_sent_stays_in_the_box(page):
     page.keyboard.press("Enter")
     expect(page.locator(".message")).to_have_text(PIN)
     answer(page)
+
+
+def test_a_message_sent_the_moment_the_page_shows_gets_its_verdict(page, monkeypatch):
+    """The chat's script comes late, and the page's own first request is overtaken."""
+    held, overtaken, show = [], threading.Event(), ChatTab._show
+
+    def show_late(chat, view, request):
+        if view.ticket == 1:
+            overtaken.wait(60)
+        show(chat, view, request)
+        overtaken.set()
+
+    monkeypatch.setattr(ChatTab, "_show", show_late)
+    page.route("**/chat.js", lambda route: held.append(route), times=1)
+    with page.expect_request("**/chat.js"):
+        page.reload(wait_until="commit")
+    expect(page.locator("#composer")).to_be_attached()
+    expect(page.locator("#composer")).to_be_hidden()
+    held[0].continue_()
+    expect(say(page, PIN).locator("[data-verdict=false]")).to_be_visible()
+
+
+def test_a_damaged_home_is_named_on_the_page(page, background, monkeypatch, tmp_path):
+    for name in ("conversations.sqlite", "checks.sqlite"):
+        (tmp_path / name).write_text("Not a database. " * 100)
+    with monkeypatch.context() as patch:
+        for store in (background.store, background.assistant.store):
+            patch.setattr(store, "_file", tmp_path / "conversations.sqlite")
+        for name in ("file", "_checked_file"):
+            patch.setattr(background.services.library._database, name, tmp_path / "checks.sqlite")
+        expect(page.locator("#banner")).to_contain_text("checks.sqlite is damaged")
+        expect(say(page, PIN)).to_contain_text("conversations.sqlite")
+        page.get_by_label("Online look-up").click()
+        expect(page.get_by_text("Not saved.")).to_be_visible()
+        expect(page.get_by_label("Online look-up")).not_to_be_checked()
+    page.get_by_test_id("toast-close").click()
 
 
 def test_a_whole_conversation_contacts_no_outside_host(page, requested, tmp_path):

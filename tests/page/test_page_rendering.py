@@ -76,7 +76,7 @@ def test_overlapping_marks_keep_the_post_whole():
 def test_the_banner_shows_the_fill_and_a_download_only_while_they_last():
     def banner(**state):
         status = LibraryStatus(size=800, publishers={"Snopes": 800}, newest=None, **state)
-        return render("banner", status=status, notices=notices)
+        return render("banner", status=status, notices=notices, problem="")
 
     def log(logger, level, message):
         notices.handle(

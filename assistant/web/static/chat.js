@@ -145,6 +145,7 @@ export function start({ element, props, trigger, watch }) {
   addEventListener("hashchange", open);
   addEventListener("postcheck:reopen", open);
   addEventListener("postcheck:failed", () => fail(NOT_SENT));
+  element.querySelector("#welcome").hidden = Boolean(currentConversation()); // A starting server is slow to say so.
   watch("value", () => props.value?.ticket === ticket && draw(props.value));
   open();
 }
