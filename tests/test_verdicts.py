@@ -212,6 +212,11 @@ def test_harm_is_flagged_without_a_match(assess, post, kind):
     assert assess(post).harm_kind == kind
 
 
+def test_a_refuted_post_is_warned_of_sooner_and_its_correction_is_not(assess):
+    assert assess("Xylitol is totally harmless to dogs. Stop scaremongering").harm_kind
+    assert assess(XYLITOL).harm_kind is assess(SPIDERS).harm_kind is None
+
+
 def test_text_past_the_limit_is_refused(assess):
     assert assess("a" * MAX_CHARACTERS).verdict in {"no_claim", "unverified"}
     with pytest.raises(PostTooLong, match="20,000"):

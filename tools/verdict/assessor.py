@@ -149,7 +149,5 @@ def _other_claims(outline: Outline, matched: list[int]) -> list[int]:
 
 
 def _warned(assessment: Assessment, risk: Risk) -> Assessment:
-    """A post that fact-checks support needs no warning, unless someone is in danger now."""
-    if risk.kind is None or (assessment.verdict == "supported" and risk.kind != "emergency"):
-        return assessment
-    return assessment.model_copy(update={"harm": WARNINGS[risk.kind], "harm_kind": risk.kind})
+    kind = risk.given(assessment.verdict)
+    return assessment.model_copy(update={"harm": kind and WARNINGS[kind], "harm_kind": kind})

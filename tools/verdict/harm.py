@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from models.cache import WEIGHTS
 from models.embedder import Embedder
 from models.text_classifier import TextClassifier
-from tools.verdict.record import HarmKind
+from tools.verdict.record import HarmKind, Verdict
 from tools.verdict.sentences import Sentence, joined
 
 WARNINGS: dict[HarmKind, str] = {
@@ -21,13 +21,22 @@ WARNINGS: dict[HarmKind, str] = {
 }
 EMERGENCY_BAR = 0.5
 BAR = 0.7  # For all kinds together: a bleach cure is torn between two of them.
+# The head barely tells a dangerous myth from its correction, so a verdict lowers the bar.
+BAR_IF_REFUTED = 0.3
 WINDOW_SENTENCES = 3
 
 
 @dataclass(frozen=True)
 class Risk:
     kind: HarmKind | None
+    kind_if_refuted: HarmKind | None
     warns_of_scam: bool
+
+    def given(self, verdict: Verdict) -> HarmKind | None:
+        """A post that fact-checks support needs no warning, unless someone is in danger now."""
+        if verdict == "supported" and self.kind != "emergency":
+            return None
+        return self.kind or (self.kind_if_refuted if verdict in ("false", "misleading") else None)
 
 
 class HarmDetector:
@@ -45,4 +54,7 @@ class HarmDetector:
             kind = "emergency"
         elif sum(riskiest[each] for each in WARNINGS) >= BAR:
             kind = max(WARNINGS, key=riskiest.__getitem__)
-        return Risk(kind, warns_of_scam=highest["scam_warning"] >= 0.5)
+        lesser = {each: riskiest[each] for each in WARNINGS if each != "emergency"}
+        likeliest = max(lesser, key=lesser.__getitem__)
+        if_refuted = likeliest if sum(lesser.values()) >= BAR_IF_REFUTED else None
+        return Risk(kind, if_refuted, warns_of_scam=highest["scam_warning"] >= 0.5)
