@@ -14,11 +14,11 @@ WEIGHT = 0.7
 _TOKEN = re.compile(r"[\w']+|\?")
 
 
-def with_ngrams(embeddings: Floats, texts: Sequence[str]) -> Floats:
-    present = np.zeros((len(texts), BUCKETS), np.float32)
+def with_ngrams(embeddings: Floats, texts: Sequence[str], buckets: int = BUCKETS) -> Floats:
+    present = np.zeros((len(texts), buckets), np.float32)
     for row, text in zip(present, texts, strict=True):
         words = _TOKEN.findall(text.lower())
         grams = [*words, *map(" ".join, pairwise(["^", *words]))]
-        row[[zlib.crc32(gram.encode()) % BUCKETS for gram in grams]] = 1
+        row[[zlib.crc32(gram.encode()) % buckets for gram in grams]] = 1
     lengths = np.maximum(np.linalg.norm(present, axis=1, keepdims=True), 1)
     return np.hstack([embeddings, WEIGHT * present / lengths])
