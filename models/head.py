@@ -22,7 +22,7 @@ class Head:
         with safe_open(file, "np") as stored:
             self.labels: list[str] = json.loads(stored.metadata()["labels"])
             self._layers = [
-                (stored.get_tensor(f"{depth}.weight"), stored.get_tensor(f"{depth}.bias"))
+                [stored.get_tensor(f"{depth}.{part}").astype("f4") for part in ("weight", "bias")]
                 for depth in range(len(stored.keys()) // 2)
             ]
 
