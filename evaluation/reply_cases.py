@@ -1,6 +1,7 @@
 """The 150 posts that replies are measured on. No reply example is about any of their claims.
 
 Each post is given its right fact-check, so that the verdict tool's mistakes are not counted here.
+The "dev" split is for trying changes: read its replies freely, and leave the test split unread.
 """
 
 import random

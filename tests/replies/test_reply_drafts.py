@@ -53,9 +53,8 @@ def test_a_posts_mood_is_read(services):
     assert [moods.of(grounds_for(each)) for each in (ONIONS, VOUCHER)] == ["remedy", "offer"]
 
 
-def test_a_faithful_opening_is_kept_and_beats_a_lossy_one(services):
-    lossy = "I checked, and {the story about the bridge} isn't true."
-    text = scripted(services, lossy, LEAD).draft(request(BRIDGE)).text
+def test_a_faithful_opening_is_kept(services):
+    text = scripted(services, LEAD).draft(request(BRIDGE)).text
     assert LEAD.replace("{", "").replace("}", "") in text
 
 
@@ -78,8 +77,15 @@ def test_a_reason_that_stands_alone_can_come_first(services):
     assert text.startswith(ONIONS.sources[0].reason)
 
 
+def test_only_a_checkers_own_reason_is_quoted(services):
+    for writer, quoted in (("Snopes", True), ("Postcheck", False)):
+        about = claim(ONIONS.text, ONIONS.sources[0].claim, reason=FACT, reason_by=writer)
+        text = scripted(services, FACT).draft(request(about)).text
+        assert FACT in text and (f"wrote: “{FACT}”" in text) == quoted
+
+
 def test_only_a_post_that_says_nothing_else_is_called_this(services):
-    about = claim(BRIDGE.text, "Quotes the mayor as saying that the bridge will close.")
+    about = claim(BRIDGE.text, "Suggests that the bridge will close.")
     drafter = scripted(services, "{the story about the bridge} isn't true.")
     assert "This isn't true" in drafter.draft(request(about, style="x")).text
     assert "This isn't true" not in drafter.draft(request(about, UNCHECKED, style="x")).text
@@ -129,7 +135,7 @@ def test_a_true_or_empty_post_is_not_rebutted_and_an_unchecked_one_is_asked_abou
 
 
 def test_each_of_several_claims_has_its_own_link_and_a_true_one_is_agreed_with(services):
-    lines = services.replies.draft(request(ONIONS, HONEY, VOUCHER)).text.splitlines()[1:]
+    lines = services.replies.draft(request(ONIONS, HONEY, VOUCHER)).text.splitlines()[1:-1]
     assert [LINK.findall(line) for line in lines] == [[url(ONIONS)], [url(VOUCHER)], [url(HONEY)]]
     assert lines[2].startswith("You're right")
     assert "aldi-gift" not in "".join(lines)

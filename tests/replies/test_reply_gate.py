@@ -66,7 +66,7 @@ def test_an_unfaithful_part_is_named(about, text, part):
     ],
 )
 def test_a_name_may_lose_only_a_title_or_a_date(name, whole):
-    assert naming.is_whole(name, grounds_for(BAN)) == whole
+    assert gate.is_whole(name, grounds_for(BAN)) == whole
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,9 @@ def test_a_name_may_lose_only_a_title_or_a_date(name, whole):
         ('Says the mayor "hates trees.', 'the claim that the mayor "hates trees"'),
         ("“Teacher fired for reading.”", "the claim “Teacher fired for reading”"),
         ("Prices rose; wages fell", "the claim “Prices rose; wages fell”"),
-        ("Quotes the mayor as saying that he hates trees.", None),
+        ("Quotes Lincoln as saying trees lie.", "the claim that Lincoln said trees lie"),
+        ("Suggests that the mayor hates trees.", None),
+        ("Zoo.com sells tigers.", "the claim “… sells tigers”"),
         ("Does rain cure gout?", None),
     ],
 )

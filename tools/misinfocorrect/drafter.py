@@ -30,7 +30,7 @@ from tools.misinfocorrect.record import (
 from tools.misinfocorrect.rewards import Rewards
 from tools.misinfocorrect.writer import Order, Wanted, Writer
 
-SHORTER = 0.8  # A smaller cut would not be noticed.
+SHORTER, LONGER = 0.8, 1.1  # A smaller change would not be noticed.
 SIZES: tuple[Size, ...] = get_args(Size)
 TONES: dict[Change, Tone] = {
     "warmer": "warm",
@@ -71,12 +71,10 @@ class Drafter:
         if change == "no_link":
             return _without_links(request, reply)
         wanted = _wanted(reply, change)
-        choices = _changed(request, reply.choices, change)
-        # A version is a place in the ranking, which leaving out the present one would upset.
-        refined = self._compose(request, choices, _anything if choices.version else wanted)
+        refined = self._compose(request, _changed(request, reply.choices, change), wanted)
         if refined is None:
             raise CannotChange("There is nothing in this post to correct.")
-        if not wanted(refined.text):
+        if refined.text == reply.text or not wanted(refined.text):
             raise CannotChange(
                 {
                     "shorter": "That is as short as I can make it and keep the correction.",
@@ -164,9 +162,9 @@ def _wanted(reply: Reply, change: Change) -> Wanted:
     before = len(tidy(reply.text))
     tests: dict[Change, Wanted] = {
         "shorter": lambda text: len(tidy(text)) <= SHORTER * before,
-        "longer": lambda text: len(tidy(text)) > before,
+        "longer": lambda text: len(tidy(text)) >= LONGER * before,
     }
-    return tests.get(change, lambda text: text != reply.text)
+    return tests.get(change, _anything)
 
 
 def _changed(request: ReplyRequest, choices: Choices, change: Change) -> Choices:

@@ -51,6 +51,7 @@ class Grounds:
     rating: str = ""
     url: str = ""
     claim_is_checkers: bool = False
+    reason_is_checkers: bool = False
     speaker: str | None = None  # Where `claim` is led by their name.
     is_whole_post: bool = False  # Whether "this" can only mean the claim.
 
@@ -85,7 +86,8 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
     rating = source.rating.lower().replace("-", " ")
     if rating not in KEPT_RATINGS:
         rating = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
-    checked = checked_claim(source)
+    # An address is never passed on, and the gap that it leaves must show.
+    checked = checked_claim(source.model_copy(update={"claim": ANY_LINK.sub("…", source.claim)}))
     return Grounds(
         post=tidy(claim.text),
         claim=checked,
@@ -95,6 +97,7 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
         rating=rating,
         url=source.url,
         claim_is_checkers=not source.claim_is_summary,
+        reason_is_checkers=source.origin != "user" and source.reason_by == source.publisher,
         speaker=source.claimant if checked.startswith(f"{source.claimant}: ") else None,
     )
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from tools.misinfocorrect import plain
 from tools.misinfocorrect.grounds import Grounds, grounds_for
 from tools.misinfocorrect.length import fits
-from tools.misinfocorrect.phrasebook import phrases
-from tools.misinfocorrect.policy import VOICES
 from tools.misinfocorrect.record import Choices, ReplyRequest
 
 MAX_CLAIMS = 4
@@ -34,11 +32,11 @@ class Layout:
 
     def __init__(self, request: ReplyRequest, choices: Choices) -> None:
         self.style = request.style
-        self._added = " ".join(choices.added)
         self.lines, claims = _lines(request, choices)
         self.several = len(self.lines) > 1
         private = self.several and self.style in ("family", "friend", "moderator")
-        self._opening = phrases("opening", VOICES[self.style], choices.tone)[0] if private else ""
+        self._opening, closing = plain.around(self.style, choices.tone) if private else ("", "")
+        self._added = " ".join(filter(None, [*choices.added, closing]))
         notices = []
         while len(self.lines) > 1 and not fits(str(self), self.style):
             self.lines.pop()

@@ -9,7 +9,7 @@ from tools.misinfocorrect.length import fits
 from tools.misinfocorrect.phrasebook import phrases
 from tools.misinfocorrect.policy import VOICES, Manner
 from tools.misinfocorrect.reasons import ended
-from tools.misinfocorrect.record import Choices, Reply, ReplyRequest, Size, Style
+from tools.misinfocorrect.record import Choices, Reply, ReplyRequest, Size, Style, Tone
 from tools.misinfocorrect.wording import Wording
 
 LABEL_WORDS = 10
@@ -26,6 +26,15 @@ def source_request(request: ReplyRequest, choices: Choices) -> Reply | None:
     return Reply(
         text=text if fits(text, request.style) else asking, style=request.style, choices=choices
     )
+
+
+def around(style: Style, tone: Tone) -> tuple[str, str]:
+    """The words before and after the lines of a reply to several claims."""
+    greeting, opening, closing = (
+        "".join(phrases(table, VOICES[style], tone)[:1])
+        for table in ("greeting", "opening", "closing")
+    )
+    return f"{greeting} {opening}".strip(), closing
 
 
 def labelled(grounds: Grounds, wordings: list[str]) -> list[str]:

@@ -15,11 +15,12 @@ from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.grounds import Grounds
 from tools.misinfocorrect.naming import Namer
 from tools.misinfocorrect.policy import Manner, from_marks, state
-from tools.misinfocorrect.rewards import Rewards, total
+from tools.misinfocorrect.rewards import REWARD_WEIGHTS, Rewards, total
 from tools.misinfocorrect.wording import Wording
 
 CANDIDATES = 3
 OPENING_TOKENS = 56  # With the prefix. A longer name would not be used.
+UNMENDED = 0.02  # All are faithful once mended, so passing the gate only breaks a near tie.
 Wanted = Callable[[str], bool]
 
 
@@ -59,8 +60,10 @@ class Writer:
             if text := next(filter(wanted, ways), None):
                 faithful.setdefault(text, gate.fault(wording, grounds) is None)
         texts = list(faithful)
+        # With no reason to give, the evidence score is only noise.
+        weights = REWARD_WEIGHTS | {"faithfulness": UNMENDED, "evidence": bool(grounds.reason)}
         worth = {
-            text: total(scores | {"faithfulness": faithful[text]})
+            text: total(scores | {"faithfulness": faithful[text]}, weights)
             for text, scores in zip(texts, self._rewards.score(grounds.post, texts), strict=True)
         }
         ranked = sorted(texts, key=lambda text: -worth[text])

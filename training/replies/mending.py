@@ -40,5 +40,5 @@ def _gerunds(written: str, name: naming.Name, grounds: Grounds) -> Iterator[str]
         for place in range(1, len(claim)):
             for length in (1, 2):
                 clause = " ".join([*claim[:place], verb, *claim[place + length :]])
-                if naming.is_whole(whole := f"{kind} about {clause}", grounds):
+                if gate.is_whole(whole := f"{kind} about {clause}", grounds):
                     yield whole
