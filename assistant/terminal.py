@@ -15,7 +15,7 @@ from assistant.answer.markdown import CONTROL, to_markdown
 from assistant.answer.parts import Alert, DraftCard, Part
 from assistant.settings import Settings
 from assistant.wiring import Services
-from models.errors import PostcheckError
+from models.errors import FORESEEN, PostcheckError, message_of
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 
 if TYPE_CHECKING:
@@ -98,8 +98,8 @@ def chat() -> None:
                         doing = f" {event.label}…" if isinstance(event, ToolStarted) else ""
                         status.update(PlainText(CONTROL.sub("", so_far + doing)))
                 _print(answer.parts)
-        except PostcheckError as error:
-            _print([Alert(level="problem", text=str(error))])
+        except FORESEEN as error:
+            _print([Alert(level="problem", text=message_of(error))])
         except KeyboardInterrupt:
             progress.print("Stopped.")
 
@@ -116,7 +116,7 @@ def chat_in_json_lines() -> None:
             request = Request.model_validate(json.loads(line))
             picture = read_picture(Path(request.image)) if request.image else None
             *_, answer = assistant.respond(OWNER, request.conversation, request.text or "", picture)
-        except (ValueError, PostcheckError) as error:
+        except (ValueError, *FORESEEN) as error:
             alert = Alert(level="problem", text=f"Line {number}: {_cause(error)}")
             answer = Answer(intent="other", parts=[alert])
         fields = answer.model_dump(mode="json", include={"intent", "markdown", "report", "draft"})
@@ -148,7 +148,7 @@ def _cause(error: Exception) -> str:
         fault = error.errors()[0]
         return f"{'.'.join(map(str, fault['loc'])) or 'the line'}: {fault['msg']}."
     return (
-        str(error) if isinstance(error, PostcheckError) else f"it is not JSON in UTF-8 ({error})."
+        message_of(error) if isinstance(error, FORESEEN) else f"it is not JSON in UTF-8 ({error})."
     )
 
 

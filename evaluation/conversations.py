@@ -116,6 +116,9 @@ def main() -> None:
         f"{median(each.first_seconds for each in typed):.2f} s, whole answer "
         f"{median(each.seconds for each in typed):.2f} s"
     )
+    for each in typed:
+        if each.first_seconds > 1:
+            print(f"  {each.name} ({each.answer.intent}): {each.first_seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Words a verdict and its sources. Every name, date, rating and link comes from the records."""
 
 import datetime
+import re
 from collections.abc import Iterable, Sequence
 
 from assistant.answer.parts import Alert, Headline, Line, Part, SourceCard, Sources
@@ -19,6 +20,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "no_claim": "Nothing to check",
 }
 SURELY_UNMATCHED = 0.7
+INNER_QUOTES = str.maketrans('“”"', "‘’'")
 NO_CLAIM = Headline(
     verdict="no_claim",
     title="Nothing to fact-check.",
@@ -186,8 +188,9 @@ def listed(names: Sequence[str]) -> str:
 
 
 def quoted(text: str) -> str:
-    """In quote marks, unless it opens and closes with its own."""
-    return text if text[:1] in '"“' and text[-1:] in '"”' else f"“{text}”"
+    """In one pair of double quote marks; those inside become single."""
+    whole = re.fullmatch(r'["“]([^"“”]*)["”]', text)
+    return f"“{(whole[1] if whole else text).translate(INNER_QUOTES)}”"
 
 
 def clipped(text: str, characters: int = 90) -> str:

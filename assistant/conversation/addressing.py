@@ -27,6 +27,7 @@ AFTER_YOU = {"is": "are", "was": "were", "has": "have", "does": "do", "isn't": "
 AFTER_YOU |= {"wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't"}
 TYPED = {"i": "I", "im": "I'm", "ive": "I've", "ill": "I'll", "i'm": "I'm", "i'll": "I'll"}
 TYPED |= {"i've": "I've", "i'd": "I'd", "hes": "he's", "shes": "she's", "theyre": "they're"}
+TYPED |= {"id": "I'd", "dont": "don't", "cant": "can't", "wont": "won't", "u": "you"}
 TYPED |= {day.lower(): day for day in calendar.day_name}
 # After these, "he" or "her" is not the reader.
 SOMEONE_ELSE = re.compile(
@@ -41,6 +42,7 @@ def addressed(words: str, request: str, perplexity: Perplexity) -> str:
     """Words that the user put in quote marks are kept as they are."""
     if re.search(rf"[\"“']{re.escape(words)}", request):
         return as_sentence(words)
+    words = _as_request(words, request)
     pieces = re.split(r"([\w']+)", words.replace("’", "'").removeprefix("that "))
     # "ill" is "I'll" only where a sentence starts.
     pieces = [TYPED.get(p.lower(), p) if p != "ill" or n == 1 else p for n, p in enumerate(pieces)]
@@ -61,3 +63,13 @@ def addressed(words: str, request: str, perplexity: Perplexity) -> str:
     if len(wordings) == 1:
         return wordings[0]
     return min(zip(perplexity.of(wordings), wordings, strict=True))[1]
+
+
+def _as_request(words: str, request: str) -> str:
+    """After "tell them", "not to click it" is "Please don't click it"."""
+    bare = re.sub(r"^(?:not )?to ", "", words)
+    order = re.search(rf"\b(not )?to {re.escape(bare)}", request)
+    asks = re.search(r"\b(?:tell|ask|remind|warn|urge|get)\w*\b", request, re.IGNORECASE)
+    if order and asks:
+        return f"Please don't {bare}" if order[1] else f"Please {bare}"
+    return words

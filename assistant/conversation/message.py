@@ -2,14 +2,16 @@
 
 import re
 import zlib
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
+from assistant.conversation.events import Intent
 from models.text_network import Floats
 
 LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"”]*[^\s<>\"”.,;:!?)]", re.IGNORECASE)
-QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘](\S.{10,}?\S)['’](?!\w)", re.DOTALL)
+QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘](\S.{10,1000}?\S)['’](?!\w)", re.DOTALL)
 WORD = re.compile(rf"{LINK.pattern}|\w+(?:['’.,-]\w+)*|\n\s*|([^\w\s])\1*", re.IGNORECASE)
 PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
 EDGE_WORDS = 40  # The user's own words stand at the start or the end, never deep inside.
@@ -34,7 +36,7 @@ class Situation:
     has_case: bool = False
     picture_attached: bool = False
     case_has_picture: bool = False
-    drafting: bool = False  # The last turn was about a reply.
+    last_intent: Intent = "other"
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,13 @@ def best_split(message: str, pasted: Floats, gaps: Floats, bonus: float = 0) -> 
 
 def state_features(message: str, situation: Situation) -> list[float]:
     """What the planner reads beside the message's words."""
-    return [*astuple(situation), float(np.log1p(min(len(message.split()), 80))) / 2]
+    return [
+        situation.has_case,
+        situation.picture_attached,
+        situation.case_has_picture,
+        *(situation.last_intent == intent for intent in get_args(Intent)),
+        float(np.log1p(min(len(message.split()), 80))) / 2,
+    ]
 
 
 def _plain(word: str) -> str:

@@ -31,7 +31,12 @@ NEW_POSTS = ("post", "follow_on")
 AFTER_A_CHECK = ("reply", "frames", "lesson", "write_up", "inquiry")
 # Their pasted text may well match a fact-check, and is still not a post to check.
 QUOTE_A_CLAIM = ("comeback", "evidence", "edit", "find", "remember", "correct_text", "wrong_match")
-TAKE_PASTED_TEXT = (*NEW_POSTS, *AFTER_A_CHECK, *QUOTE_A_CLAIM, "critique", "picture")
+# These have no pasted text but words of the user's own for the draft, which a tag announces.
+CHANGE_A_DRAFT = ("refine", "restyle", "earlier")
+OWN_WORDS = ("add", "open", "sign")
+TAKE_PASTED_TEXT = (
+    NEW_POSTS + AFTER_A_CHECK + QUOTE_A_CLAIM + CHANGE_A_DRAFT + ("critique", "picture")
+)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""The default planner: a tuned MiniLM reads each word, and linear heads decide."""
+"""The default planner: a tuned MiniLM reads each word, and linear heads decide.
+
+Tuning blurs the words that it has seldom met, so the action and the tags each get a second vote
+from the untuned embedding and the message's own words and word pairs.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -17,7 +21,14 @@ from assistant.conversation.message import (
     read_words,
     state_features,
 )
-from assistant.conversation.plan import INTENT_OF, NEW_POSTS, TAKE_PASTED_TEXT, Plan
+from assistant.conversation.plan import (
+    CHANGE_A_DRAFT,
+    INTENT_OF,
+    NEW_POSTS,
+    OWN_WORDS,
+    TAKE_PASTED_TEXT,
+    Plan,
+)
 from assistant.conversation.references import list_items
 from models.cache import WEIGHTS
 from models.embedder import Embedder
@@ -31,9 +42,12 @@ from tools.misinfocorrect.record import Style
 ADAPTER = WEIGHTS / "planner.safetensors"
 WORD_HEAD = WEIGHTS / "planner-words.safetensors"
 MESSAGE_HEAD = WEIGHTS / "planner-message.safetensors"
+ACTION_HEAD = WEIGHTS / "planner-actions.safetensors"
 GAP_HEAD = WEIGHTS / "planner-gaps.safetensors"
 TAG_HEAD = WEIGHTS / "planner-tags.safetensors"
-SURE = 0.25  # Below this chance for the likeliest intent, Postcheck asks.
+ACTION_BUCKETS = 16384
+TUNED_SHARE, WORDING_SHARE = 0.75, 2.0  # Of the two votes on the action.
+SURE = 0.26  # Below this chance for the chosen action, Postcheck asks.
 URGENT = 0.2  # Missing an emergency costs more than raising one in vain.
 WORD_SHARE = 0.3  # Each word's vote on being pasted, against those of the two gaps around a run.
 KEEP_POST_WHOLE = 0.1  # Losing part of a post is worse than keeping the user's words.
@@ -45,8 +59,9 @@ EXCLUSIVE = (
     ("shorter", "longer"),
     ("no_link", "add_link", "another_source"),
     ("no_checker", "another_source"),
-    ("removed", "stays"),
-    ("add", "open", "sign", "cut", "emoji"),
+    ("removed", "hidden", "stays"),
+    ("warned", "banned"),
+    (*OWN_WORDS, "fact", "first", "cut"),
 )
 NEED_A_TAG = ("refine", "restyle", "preference")
 
@@ -56,6 +71,7 @@ class Reading:
     """What the models make of one message. `plan` turns it into a decision."""
 
     message: str
+    meaning: Floats  # The untuned embedding, as one row.
     chances: dict[str, float]
     pasted: Floats  # Log-odds, for each word.
     tags: Floats  # The tuned model's log-odds, in the tag head's order.
@@ -68,7 +84,8 @@ class Planner:
 
     @lazy
     def _heads(self) -> dict[Path, Head]:
-        return {file: Head(file) for file in (WORD_HEAD, MESSAGE_HEAD, GAP_HEAD, TAG_HEAD)}
+        files = (WORD_HEAD, MESSAGE_HEAD, ACTION_HEAD, GAP_HEAD, TAG_HEAD)
+        return {file: Head(file) for file in files}
 
     def plan(self, message: str, situation: Situation, among: Collection[str] = INTENT_OF) -> Plan:
         """The likeliest plan whose action is one of `among`."""
@@ -79,6 +96,8 @@ class Planner:
         action = _choose({name: p for name, p in reading.chances.items() if name in among})
         split = self._split(reading, action, situation)
         tags = self._tags(reading, split, action)
+        if action in CHANGE_A_DRAFT and tags.isdisjoint(OWN_WORDS):
+            split = Split(message, 0, 0)
         return Plan(action, split.instruction, split.material, tags, reading.chances)
 
     def read(self, message: str, situation: Situation) -> Reading:
@@ -90,9 +109,10 @@ class Planner:
         state = np.array([state_features(message, situation)], np.float32)
         tuned = self._heads[MESSAGE_HEAD].outputs(np.hstack([halves.reshape(1, -1), state]))[0]
         actions, tags = np.split(tuned, [-len(self._heads[TAG_HEAD].labels)])
-        names = self._heads[MESSAGE_HEAD].labels
-        chances = dict(zip(names, softmax(actions).tolist(), strict=False))
-        return Reading(message, chances, pasted, tags)
+        meaning, head = self._embedder.embed([abridged(message)]), self._heads[ACTION_HEAD]
+        wording = head.outputs(action_features(meaning, [message]))[0]
+        chances = softmax(TUNED_SHARE * actions + WORDING_SHARE * wording).tolist()
+        return Reading(message, meaning, dict(zip(head.labels, chances, strict=True)), pasted, tags)
 
     def _split(self, reading: Reading, action: str, situation: Situation) -> Split:
         message = reading.message
@@ -115,7 +135,7 @@ class Planner:
 
     def _tags(self, reading: Reading, split: Split, action: str) -> frozenset[str]:
         head = self._heads[TAG_HEAD]
-        votes = reading.tags + head.outputs(tag_features(self._embedder, [split]))[0]
+        votes = reading.tags + head.outputs(tag_features(reading.meaning, [split]))[0]
         # A label is a tag, followed by the actions that can carry it.
         labels = (label.split() for label in head.labels)
         odds = {
@@ -130,9 +150,11 @@ class Planner:
         return frozenset(tags).difference(beaten)
 
 
-def tag_features(embedder: Embedder, splits: Sequence[Split]) -> Floats:
-    """For a second vote on tags, since tuning blurs the words that it has not met."""
-    meanings = embedder.embed([abridged(each.message) for each in splits])
+def action_features(meanings: Floats, messages: Sequence[str]) -> Floats:
+    return with_ngrams(meanings, [abridged(message) for message in messages], ACTION_BUCKETS)
+
+
+def tag_features(meanings: Floats, splits: Sequence[Split]) -> Floats:
     # A post's own words, such as "my mum", are not the user's wishes.
     return with_ngrams(meanings, [abridged(each.instruction or each.message) for each in splits])
 
@@ -148,4 +170,5 @@ def _choose(chances: dict[str, float]) -> str:
         family = action if INTENT_OF[action] == "other" else INTENT_OF[action]
         families.setdefault(family, {})[action] = chance
     best = max(families.values(), key=lambda family: sum(family.values()))
-    return max(best, key=best.__getitem__) if sum(best.values()) >= SURE * total else "unsure"
+    action = max(best, key=best.__getitem__)
+    return action if best[action] >= SURE * total else "unsure"

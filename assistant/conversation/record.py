@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from assistant.conversation.events import Answer, Intent
+from assistant.conversation.message import LINK
 from assistant.conversation.replacement import swapped
 from assistant.report import Report
 from tools.misinfocorrect.record import Reply, ReplyRequest, Style
@@ -26,6 +27,7 @@ class Draft(BaseModel):
     signature: str = ""
     swaps: list[tuple[str, str]] = []  # Words, and what takes their place; nothing, for a cut.
     fixed: bool = False  # Not the reply model's to rewrite: it would turn into a correction.
+    lowercase: bool = False
     asked_for: bool = True  # False for the draft that comes with a verdict.
 
     @property
@@ -34,7 +36,12 @@ class Draft(BaseModel):
         text = "\n".join([*pieces, self.signature])
         for old, new in self.swaps:
             text = swapped(text, old, new)
-        return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+        lines = [line.split() for line in text.splitlines()]
+        if self.lowercase:
+            lines = [
+                [word if LINK.match(word) else word.lower() for word in line] for line in lines
+            ]
+        return "\n".join(" ".join(line) for line in lines if line)
 
     def but(self, **changes: object) -> "Draft":
         return self.model_copy(update=changes)
@@ -66,6 +73,7 @@ class Case(BaseModel):
     disputed: bool = False  # The user knows of evidence that may be newer than the checks.
     withheld: bool = False  # A teacher asked to keep the verdict back.
     evidence: list[Evidence] = []
+    rules: list[str] = []  # The house rules that its last notice cited.
 
 
 class State(BaseModel):
@@ -77,7 +85,7 @@ class State(BaseModel):
     listing: bool = False  # A pasted list is under discussion, and none of its posts alone.
     style: Style | None = None  # The last one asked for.
     manners: list[str] = []  # How the user wants every draft, such as "no_link".
-    moderation: str | None = None  # What the last notice said was done with its post.
+    moderation: str | None = None  # What the last notice said was done: "stays locked".
     detail: Detail | None = None  # Both override the user's `Preferences`.
     filed: str | None = None  # The id of the last check that the user had remembered.
     house_rules: dict[str, str] = {}  # A moderator's rules by number, as typed.

@@ -31,6 +31,9 @@ SEVERAL = re.compile(
 THE_OTHER = re.compile(
     r"\b(?:other|previous|earlier)(?: (?:post|claim|story)\b|(?: one)?\W*$)", re.IGNORECASE
 )
+POINTED_AT = re.compile(
+    r"\bthe ((?:\w+ ){1,2}?)(?:one|post|message|msg|story|thing|claim|draft|rumou?r|tweet|piece)\b"
+)
 COUNTS = {
     word: number
     for number, word in enumerate(
@@ -39,6 +42,7 @@ COUNTS = {
 }
 ABOUT_A_CASE = 0.38  # A word this close to a post names it…
 CLEARLY_CLOSER = 0.15  # …if it is this much closer than to the current one.
+POINTER = 0.15  # Added for "fruit" in "the fruit one", which must mean some post.
 SAME_WORD = 0.25  # Added where the post has that very word.
 
 
@@ -106,13 +110,15 @@ def _by_subject(embedder: Embedder, state: State, text: str) -> list[Case]:
     # Words such as "message" and "link" are in many posts, and name none of them.
     plain = everyday() | FUNCTION_WORDS
     words = [word for word in WORD.findall(text.lower()) if not set(stems(word)) <= plain][:30]
+    pointers = " ".join(POINTED_AT.findall(text.lower())).split()
+    words = list(dict.fromkeys([*pointers, *words]))
     if not words:
         return []
     names = [_names_for(case.report) for case in state.cases]
     closeness = embedder.embed(words) @ embedder.embed(names).T
     vocabularies = [vocabulary([name]) for name in names]
     has_word = np.array([[set(stems(word)) <= each for each in vocabularies] for word in words])
-    fit = closeness + SAME_WORD * has_word
+    fit = closeness + SAME_WORD * has_word + POINTER * np.isin(words, pointers)[:, None]
     named: dict[int, str] = {}
     for word, row in zip(words, fit, strict=True):
         second, best = np.argsort(row)[-2:]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from assistant.answer.parts import Alert, Line, Part
+from assistant.answer.parts import Alert, Line, Part, Sources
 from assistant.answer.phrases import phrase
 from assistant.answer.verdicts import clipped, verdict_parts
 from assistant.checking import explain_failure
@@ -23,7 +23,7 @@ from assistant.conversation.actions import (
     refinements,
     safety,
 )
-from assistant.conversation.plan import AFTER_A_CHECK, INTENT_OF
+from assistant.conversation.plan import AFTER_A_CHECK, INTENT_OF, OWN_WORDS, Plan
 from assistant.conversation.turn import Question, Turn
 from assistant.conversation.understanding import brings_a_post
 from models.errors import ModelUnavailable
@@ -131,8 +131,7 @@ def act(turn: Turn) -> list[Part]:
             parts.append(Line(text=f"About “{clipped(turn.case.report.text, 60)}”", quiet=True))
         parts += ACTIONS[turn.plan.action](turn)
         for aside in turn.asides:
-            answer = ACTIONS[aside.action](replace(turn, plan=aside))
-            parts += [part for part in answer if part not in parts]
+            parts += _aside(turn, aside, parts)
         return parts
     except Question as question:
         asked = Line(text=str(question))
@@ -144,10 +143,27 @@ def act(turn: Turn) -> list[Part]:
         return [*known, Alert(level="problem", text=explain_failure("That step", error))]
 
 
+def _aside(turn: Turn, plan: Plan, said: list[Part]) -> list[Part]:
+    """What a further answer adds to the parts that are already said."""
+    turn.show(list(said))
+    other = replace(turn, plan=plan)
+    try:
+        parts = ACTIONS[plan.action](other)
+    except Question:
+        return []
+    turn.draft = other.draft
+    cards = [card for part in said if isinstance(part, Sources) for card in part.cards]
+    for part in parts:
+        if isinstance(part, Sources):
+            part.cards = [card for card in part.cards if card not in cards]
+    return [part for part in parts if part not in said and getattr(part, "cards", True)]
+
+
 def _check_first(turn: Turn) -> tuple[list[Part], bool]:
     """Check the post that came with a request. Gives what to show, and whether to go on."""
     plan, cases = turn.plan, len(turn.state.cases)
     turn.named = []
+    turn.plan = replace(plan, tags=plan.tags.difference(OWN_WORDS))  # The pasted words are a post.
     checked = checks.post(turn, checks.WITHOUT_REPLY)
     if len(turn.state.cases) == cases:
         return checked, False
@@ -158,6 +174,6 @@ def _check_first(turn: Turn) -> tuple[list[Part], bool]:
     # A new post makes the turn a check, whatever else it asks; a bare picture does not.
     if turn.image is not None and not plan.material and not only_words:
         turn.intent = INTENT_OF[plan.action]
-    if plan.action not in AFTER_A_CHECK or plan.action == "lesson":
+    if plan.action not in AFTER_A_CHECK or plan.action == "lesson" or "withhold" in plan.tags:
         return [], True
     return checked if turn.case.number else verdict_parts(turn.case.report), True

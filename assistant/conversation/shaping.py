@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from assistant.answer.cards import draft_card
 from assistant.answer.phrases import for_drafts, phrase
+from assistant.conversation.own_words import with_own_words
 from assistant.conversation.record import Draft
 from assistant.conversation.references import asked_count
 from assistant.conversation.statements import voice
@@ -25,7 +27,8 @@ CHANGES: dict[str, Change] = {
     "shorter": "shorter",
     "no_link": "no_link",
 }
-MANNERS = (*CHANGES, "no_checker")
+MANNERS = (*CHANGES, "no_checker", "direct", "lowercase")
+SKETCH = "A first wording, while I work on it"
 UNITS: dict[str, Callable[[str], int]] = {
     "sentence|line": lambda text: len(sentences(text)),
     "word": lambda text: len(text.split()),
@@ -41,16 +44,25 @@ def shaped(turn: Turn, draft: Draft, manners: Collection[str]) -> tuple[Draft, l
             draft = _changed(turn, draft, change)
         except CannotChange as refusal:
             refusals.append(str(refusal))
+    if "direct" in manners:
+        plainer = without_pleasantries(draft.but(opening=draft.opening * _is_a_notice(draft)))
+        with suppress(CannotChange):
+            draft = plainer if plainer.text != draft.text else _shorter(turn, draft)
+    if "lowercase" in manners:
+        draft = draft.but(lowercase=True)
     if "no_checker" in manners:
         names = [form for n in _checkers(draft) for form in (f"the fact-checkers at {n}", n)]
         draft = draft.but(swaps=[*draft.swaps, *((name, "fact-checkers") for name in names)])
     return draft, refusals
 
 
-def within_asked_size(draft: Draft, request: str) -> Draft:
-    """The draft cut to a size such as "two sentences" or "under 150 characters", links aside."""
+def finished(turn: Turn, draft: Draft) -> Draft:
+    """With the user's own words, within its platform's limit and a size such as "two sentences"."""
+    draft = with_own_words(turn, draft)
+    while not fits(draft.text, draft.request.style) and (shorter := _less_a_sentence(draft)):
+        draft = shorter
     for unit, size in UNITS.items():
-        if limit := asked_count(request, unit):
+        if limit := asked_count(turn.plan.instruction, unit):
             while size(body(draft)) > limit and (shorter := _less_a_sentence(draft)):
                 draft = shorter
     return draft
@@ -96,7 +108,15 @@ def _changed(turn: Turn, draft: Draft, change: Change) -> Draft:
     return with_room_for(draft, closing=sentence)
 
 
+def show_sketch(turn: Turn, draft: Draft) -> None:
+    """A draft in the record's own words is ready at once; the reply model takes a second."""
+    if not turn.shown:
+        turn.show([draft_card(draft.text, draft.request.style, SKETCH)])
+
+
 def _by_the_tool(turn: Turn, draft: Draft, change: Change) -> Draft:
+    if sketch := turn.services.replies.sketch(draft.request, draft.reply, change):
+        show_sketch(turn, draft.but(reply=sketch))
     with turn.toolbox.running("draft_reply"):
         return draft.but(reply=turn.services.replies.refine(draft.request, draft.reply, change))
 
@@ -126,11 +146,12 @@ def _less_a_sentence(draft: Draft) -> Draft | None:
     """Pleasantries go first, then the reason from its end. One sentence of the finding stays."""
     said = sentences(body(draft))
     own = " ".join([draft.greeting, *draft.additions, draft.signature, *draft.reply.choices.added])
-    credits = [each for each in said if any(name in each for name in _checkers(draft))]
+    names = [source.publisher for claim in draft.request.claims for source in claim.sources]
+    credits = [each for each in said if any(name in each for name in names)]
     telling = [each for each in said if each in draft.reply.text and _substance(draft, each)]
     finding = credits or telling[:1]
     # Safety advice, a cited rule, and what a moderator did.
-    needed = " ".join(draft.closing + draft.opening * (draft.request.style == "moderator"))
+    needed = " ".join(draft.closing + draft.opening * _is_a_notice(draft))
 
     def worth(sentence: str) -> tuple[bool, ...]:
         kept = sentence in needed
@@ -145,6 +166,10 @@ def _substance(draft: Draft, sentence: str) -> bool:
     sources = [source for claim in draft.request.claims for source in claim.matches]
     found = [f"{each.publisher} {each.rating} {each.claim} {each.reason or ''}" for each in sources]
     return bool(vocabulary([sentence]) & vocabulary(found) - everyday() - FUNCTION_WORDS)
+
+
+def _is_a_notice(draft: Draft) -> bool:
+    return draft.request.style == "moderator"
 
 
 def _checkers(draft: Draft) -> list[str]:

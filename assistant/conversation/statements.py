@@ -32,8 +32,12 @@ def finding(claim: Claim, lead: str, style: Style, other_source: bool = False) -
     return full if fits(full, style) else f"{lead} {credit} {source.url}"
 
 
-def agreement(claim: Claim, style: Style) -> str:
-    return finding(claim, for_drafts("agree", voice(style)) or "", style)
+def similar_check(source: Source, style: Style) -> str:
+    """Points to a check that may be of this claim, and leaves the reader to compare."""
+    lead = for_drafts("similar", voice(style))
+    full = " ".join(filter(None, [lead, _rated(source), source.reason, source.url]))
+    short = f"{checker(source)} rated a similar claim {source.rating}. {source.url}"
+    return full if fits(full, style) else short
 
 
 def own_evidence(case: Case, style: Style) -> str:
@@ -47,19 +51,18 @@ def own_evidence(case: Case, style: Style) -> str:
 
 def question(source: Source) -> str:
     """A nudge to look for oneself, in place of a correction."""
-    return f"{for_drafts('ask', 'private')} {{}}".format(checker(source), source.url)
+    return (for_drafts("ask", "private") or "").format(checker(source), source.url)
 
 
 def write_up(claim: Claim) -> str:
-    """A neutral account that credits every rating to its publisher."""
+    """A neutral account that leads with the facts, and credits every rating to its publisher."""
     if not claim.matches:
         wording = quoted(clipped(claim.text))
         return f"Postcheck's library holds no fact-check of {wording}. It is unconfirmed."
-    first, *rest = claim.matches
+    first, *rest = sorted(claim.matches, key=lambda source: not source.reason)
     others = {each.publisher: each for each in rest if each.publisher != first.publisher}.values()
-    reason = next((source.reason for source in claim.matches if source.reason), None)
     also = [f"{checker(each)} rated it {each.rating}." for each in others if each.rating]
-    return " ".join(filter(None, [_rated(first), *also, reason, first.url]))
+    return " ".join(filter(None, [first.reason, _rated(first), *also, first.url]))
 
 
 def inquiry(claim: Claim) -> str:

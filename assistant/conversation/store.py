@@ -6,6 +6,9 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from assistant.answer.markdown import block_quote, escape, to_markdown
 from assistant.conversation.record import Exchange, Preferences, State, Summary
@@ -13,6 +16,8 @@ from models.errors import PostcheckError
 
 FORMAT = 1
 TITLE_CHARACTERS = 60
+REMEDY = "Restore the file from a backup, or move it away to start afresh."
+Record = TypeVar("Record", bound=BaseModel)
 SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS conversations (
@@ -57,7 +62,7 @@ class Store:
             owner,
             conversation,
         )
-        return [Exchange.model_validate_json(row["exchange"]) for row in rows]
+        return [self._parsed(Exchange, row["exchange"]) for row in rows]
 
     def state(self, owner: str, conversation: str, before_last: bool = False) -> State:
         """What the conversation knows now, or knew before its last message."""
@@ -67,7 +72,7 @@ class Store:
             conversation,
         )
         column = "earlier_state" if before_last else "state"
-        return State.model_validate_json(rows[0][column]) if rows else State()
+        return self._parsed(State, rows[0][column]) if rows else State()
 
     def picture(self, owner: str, picture: str) -> bytes | None:
         rows = self._rows("SELECT data FROM pictures WHERE owner = ? AND id = ?", owner, picture)
@@ -127,10 +132,16 @@ class Store:
 
     def preferences(self, owner: str) -> Preferences:
         rows = self._rows("SELECT preferences FROM preferences WHERE owner = ?", owner)
-        return Preferences.model_validate_json(rows[0][0]) if rows else Preferences()
+        return self._parsed(Preferences, rows[0][0]) if rows else Preferences()
 
     def set_preferences(self, owner: str, preferences: Preferences) -> None:
         self._rows("REPLACE INTO preferences VALUES (?, ?)", owner, preferences.model_dump_json())
+
+    def _parsed(self, kind: type[Record], text: str) -> Record:
+        try:
+            return kind.model_validate_json(text)
+        except ValidationError as error:
+            raise StoreError(f"A record in {self._file} is damaged. {REMEDY}") from error
 
     def _rows(self, statement: str, *values: str) -> list[sqlite3.Row]:
         with self._transaction() as database:
@@ -153,5 +164,7 @@ class Store:
                     database.executescript(SCHEMA)
                 with database:
                     yield database
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.OperationalError, OSError) as error:
             raise StoreError(f"Could not use the conversations in {self._file}: {error}") from error
+        except sqlite3.Error as error:
+            raise StoreError(f"{self._file} is damaged ({error}). {REMEDY}") from error

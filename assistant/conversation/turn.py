@@ -44,7 +44,7 @@ class Turn:
     named: list[Case] = field(default_factory=list)  # The cases that the message points to.
     switched: bool = False  # Whether that changed the current one.
     alarmed: bool = False  # The message is more likely a post, but may be an emergency.
-    asides: list[Plan] = field(default_factory=list)  # Further questions in the message.
+    asides: list[Plan] = field(default_factory=list)  # What else to answer.
     assessed: dict[str, Assessment] = field(default_factory=dict)
     # What the action leaves for the answer and the store.
     intent: Intent = "other"
@@ -95,6 +95,12 @@ class Turn:
         if parts and parts != self.shown and "withhold" not in self.plan.tags:
             self.shown = parts
             self.emit(Partial(parts=parts))
+
+    def withhold(self) -> None:
+        """Keep the current post's verdict back, until a "yes" or a question reveals it."""
+        self.case.withheld, self.offer = True, "why"
+        self.report = self.draft = None
+        self.notices.clear()
 
     def says(self, confirmation: str) -> bool:
         """What cannot be taken back waits for its exact words, never for a classifier's guess."""

@@ -5,13 +5,23 @@ from dataclasses import replace
 
 from assistant.conversation.actions import desk, housekeeping
 from assistant.conversation.actions.checks import cited, is_newly_matched
+from assistant.conversation.actions.drafts import MODERATIONS, OCCASIONS
+from assistant.conversation.further import second_questions, second_reading
 from assistant.conversation.message import LINK, QUOTED, Situation
-from assistant.conversation.plan import AFTER_A_CHECK, INTENT_OF, NEW_POSTS, QUOTE_A_CLAIM, Plan
+from assistant.conversation.plan import (
+    ACTIONS,
+    AFTER_A_CHECK,
+    INTENT_OF,
+    NEW_POSTS,
+    OWN_WORDS,
+    QUOTE_A_CLAIM,
+    Plan,
+)
 from assistant.conversation.planner import Planner
 from assistant.conversation.references import named_cases
 from assistant.conversation.served_planner import served_plan
+from assistant.conversation.shaping import MANNERS
 from assistant.conversation.turn import Turn
-from tools.misinfocorrect.words import sentences
 
 CONFIRMATIONS = {
     housekeeping.GO_ONLINE: "online",
@@ -21,40 +31,15 @@ CONFIRMATIONS = {
 CORRECTED = "corrected text:"  # What Postcheck itself asks the user to send.
 URGENT = ("emergency", "scammed", "deceive", "harass")
 AFTER_A_PICTURE = (*AFTER_A_CHECK, "picture", "read_text", "identify", "remember")
-NEED_NO_POST = [
-    "checker",
-    "bias",
-    "picture_trust",
-    "meaning",
-    "verify",
-    "find",
-    "translate",
-    "this",
-    "critique",
-]
-# What is also answered when one sentence of a longer message asks it.
-ASIDES = [
-    "confidence",
-    "age",
-    "checker",
-    "origin",
-    "danger",
-    "motive",
-    "sources",
-    "searched",
-    "verify",
-    "frames",
-    "privacy",
-    "report",
-    "account",
-    "moderate",
-    "talk",
-    "count",
-]
-SURE_OF_ASIDE = 0.7
+QUESTIONS = ACTIONS["explain"].split()
+GENERAL_QUESTIONS = ("checker", "bias", "picture_trust", "meaning")
+NEED_NO_POST = (*GENERAL_QUESTIONS, "verify", "find", "translate", "this", "critique")
+SURE_OF_REQUEST = 0.7
 DOUBTFUL = 0.4
+A_RIVAL = 0.25
 MAY_WITHHOLD = 0.25  # A verdict shown to a class cannot be taken back.
-TORN = (0.04, 0.85)  # Between these chances of a new post, the library is asked too.
+MAYBE, SURE = 0.04, 0.9  # Between these chances of a new post, the library is asked too.
+NO_MATCH_FOR_A_POST, NO_CLAIM_IN_A_POST = 0.3, 0.12  # How often each befalls a real new post.
 CLAIM_WORDS = 4
 
 
@@ -74,18 +59,22 @@ def understand(turn: Turn, planner: Planner) -> None:
     elif plan.action == "emergency" and plan.chance_of(*NEW_POSTS) > plan.chance_of("emergency"):
         plan, turn.alarmed = _replan(turn, planner, NEW_POSTS), True
     elif plan.action != "emergency":
-        plan = _with_its_request(turn, planner, _post_or_follow_up(turn, planner, plan))
-    # A narrow stock answer to the wrong question is worse than what the evidence says.
-    if INTENT_OF[plan.action] == "explain" and 0 < plan.chance_of(plan.action) < DOUBTFUL:
-        plan = replace(plan, action="why" if plan.action == "why" else "question")
+        settle = _post_or_follow_up if turn.state.case else _opening
+        plan = _with_its_request(turn, planner, settle(turn, planner, plan))
+    if plan.action == "switch" and plan.chance_of(*QUESTIONS) >= A_RIVAL:
+        plan = _replan(turn, planner, QUESTIONS)  # Any question turns to the post that it names.
     relayed = turn.state.case and QUOTED.search(turn.message, 1)
     if plan.action == "medical" and relayed:  # The poster asked it, so the answer is a draft.
         plan = replace(plan, action="comeback", tags=frozenset({"dose"}))
-    turn.plan, turn.intent = plan, INTENT_OF[plan.action]
+    turn.plan = plan
     if plan.action not in NEW_POSTS and turn.image is None:
         _turn_to_named(turn)
+    turn.plan = plan = _as_a_change(turn, plan)
+    turn.intent = INTENT_OF[plan.action]
     if plan.action not in URGENT:
-        turn.asides = _asides(turn, planner)
+        turn.asides = second_questions(planner, plan)
+    if not (turn.asides or turn.image or brings_a_post(turn)):
+        turn.asides = second_reading(planner, plan, turn.message, _situation(turn))
 
 
 def brings_a_post(turn: Turn) -> bool:
@@ -95,7 +84,8 @@ def brings_a_post(turn: Turn) -> bool:
         return plan.action in AFTER_A_PICTURE
     if plan.action not in AFTER_A_CHECK or len(plan.material.split()) < CLAIM_WORDS:
         return False
-    if turn.state.case is None or any(mark in turn.message for mark in '"“:\n'):
+    marked = any(mark in turn.message for mark in '"“:\n') and not plan.first_of(*OWN_WORDS)
+    if turn.state.case is None or marked:
         return True
     # With a post under discussion, unmarked words are more often about its sender.
     return is_newly_matched(turn, plan.material)
@@ -107,7 +97,7 @@ def _situation(turn: Turn) -> Situation:
         has_case=case is not None,
         picture_attached=turn.image is not None,
         case_has_picture=bool(case and case.picture),
-        drafting=turn.state.last_intent in ("reply", "refine", "critique"),
+        last_intent=turn.state.last_intent,
     )
 
 
@@ -128,12 +118,26 @@ def _with_its_request(turn: Turn, planner: Planner, plan: Plan) -> Plan:
         return plan
     situation = Situation(has_case=True)
     lesson = planner.plan(plan.instruction, situation, ["lesson"])
-    if "withhold" in lesson.tags and lesson.chance_of("lesson") >= MAY_WITHHOLD:
-        return replace(plan, action="lesson", tags=lesson.tags)
+    if "withhold" in lesson.tags and lesson.chance_of("lesson", "frames") >= MAY_WITHHOLD:
+        action = max(("lesson", "frames"), key=lesson.chance_of)
+        return replace(plan, action=action, tags=frozenset({"withhold"}))
     alone = planner.plan(plan.instruction, situation)
-    sure = alone.chance_of("reply", "restyle") >= SURE_OF_ASIDE
+    sure = alone.chance_of("reply", "restyle") >= SURE_OF_REQUEST
     if sure and alone.style in ("note", "moderator"):
         return replace(plan, action="reply", tags=alone.tags)
+    return plan
+
+
+def _as_a_change(turn: Turn, plan: Plan) -> Plan:
+    """Asking again for the draft that was just written, in another way, is a change to it."""
+    state = turn.state
+    same_post = not (turn.switched or turn.named[1:])
+    just_drafted = same_post and state.last_intent in ("check", "reply", "refine")
+    latest = state.case.drafts[-1:] if state.case and just_drafted else []
+    same_kind = any(each.asked_for and plan.style in (None, each.request.style) for each in latest)
+    changes = plan.tags & {*MANNERS, *MODERATIONS} and plan.tags.isdisjoint(OCCASIONS)
+    if plan.action == "reply" and same_kind and changes and not brings_a_post(turn):
+        return replace(plan, action="restyle" if plan.first_of(*MODERATIONS) else "refine")
     return plan
 
 
@@ -143,53 +147,52 @@ def _for_a_picture(turn: Turn, planner: Planner, plan: Plan) -> Plan:
     return replace(_replan(turn, planner, ["post"]), action="post")
 
 
-def _post_or_follow_up(turn: Turn, planner: Planner, plan: Plan) -> Plan:
-    case, chance = turn.state.case, plan.chance_of(*NEW_POSTS)
-    is_post = plan.action in NEW_POSTS
+def _opening(turn: Turn, planner: Planner, plan: Plan) -> Plan:
+    """With no post under discussion, words that would be about one are more likely one."""
+    if plan.chance_of("critique") >= A_RIVAL and len(QUOTED.findall(turn.message)) == 2:
+        return _replan(turn, planner, ["critique"])  # A post, and someone's reply to it.
+    if plan.action in NEW_POSTS or (plan.action in AFTER_A_CHECK and plan.material):
+        return plan
     could_claim = len(turn.message.split()) >= CLAIM_WORDS
     about_a_post = INTENT_OF[plan.action] != "other" and plan.action not in NEED_NO_POST
-    brings_one = is_post or (plan.action in AFTER_A_CHECK and plan.material)
-    if brings_one and case is None:
-        return plan
-    opens = case is None and (about_a_post or plan.action == "unsure")
-    if LINK.search(turn.message) and (opens or plan.action in ("this", "online", "media")):
+    may_be_one = plan.chance_of(*NEW_POSTS) >= MAYBE / 2 or plan.action in ("question", "unsure")
+    if (about_a_post or plan.action == "unsure") and (
+        LINK.search(turn.message) or (could_claim and may_be_one)
+    ):
         return _replan(turn, planner, ["post"])
-    if opens and could_claim and (chance >= TORN[0] / 2 or plan.action in ("question", "unsure")):
-        return _replan(turn, planner, ["post"])
-    gibberish = plan.action == "off_topic" and not could_claim
-    if case is None and (plan.action == "unsure" or gibberish):
+    if plan.action == "unsure" or (plan.action == "off_topic" and not could_claim):
         return Plan("this")
-    quotes_one = case and plan.material and plan.action in (*QUOTE_A_CLAIM, "critique")
-    if quotes_one or (brings_one and not is_post) or not TORN[0] < chance < TORN[1]:
+    return _post_or_follow_up(turn, planner, plan)
+
+
+def _post_or_follow_up(turn: Turn, planner: Planner, plan: Plan) -> Plan:
+    """Where the wording leaves it open, the library's answer weighs in."""
+    bare_link = LINK.fullmatch(turn.message) and plan.action != "evidence"
+    if bare_link or (LINK.search(turn.message) and plan.action in ("this", "online", "media")):
+        return _replan(turn, planner, ["post"])
+    is_post, chance = plan.action in NEW_POSTS, plan.chance_of(*NEW_POSTS)
+    holds_its_own = plan.material and plan.action in (*AFTER_A_CHECK, *QUOTE_A_CLAIM, "critique")
+    reviewing = turn.state.last_intent == "critique"
+    if (holds_its_own and turn.state.case) or chance < MAYBE or (chance > SURE and not reviewing):
         return plan
     as_post = plan if is_post else _replan(turn, planner, NEW_POSTS)
-    found = turn.assess(as_post.material)
     if is_newly_matched(turn, as_post.material):
         return as_post
-    nothing_new = found.verdict == "no_claim" or (cited(found) and "?" in turn.message)
-    if is_post and nothing_new and not QUOTED.search(turn.message):
-        other = _replan(turn, planner, set(INTENT_OF).difference(NEW_POSTS))
-        return other if plan.chance_of(other.action) > TORN[0] * 2 else plan
-    return plan
+    if not is_post:
+        return plan
+    found = turn.assess(as_post.material)
+    if reviewing and cited(found) and found.verdict == "supported":  # The user's next attempt.
+        return _replan(turn, planner, ["critique"])
+    other = _replan(turn, planner, set(INTENT_OF).difference(NEW_POSTS))
+    odds = NO_CLAIM_IN_A_POST if found.verdict == "no_claim" else NO_MATCH_FOR_A_POST
+    return other if plan.chance_of(other.action) > odds * chance else plan
 
 
 def _turn_to_named(turn: Turn) -> None:
-    own_words = turn.plan.instruction if turn.plan.action in QUOTE_A_CLAIM else turn.message
-    if turn.plan.action in (*AFTER_A_CHECK, "critique"):
-        own_words = turn.plan.instruction or turn.message
+    own_words = turn.plan.instruction or turn.message * (turn.plan.action not in QUOTE_A_CLAIM)
     state = turn.state
     turn.named = named_cases(turn.services.embedder, state, own_words)
     if len(turn.named) == 1:
         turn.switched = turn.named[0] is not state.case
         state.current = next(p for p, case in enumerate(state.cases) if case is turn.named[0])
         state.listing = False
-
-
-def _asides(turn: Turn, planner: Planner) -> list[Plan]:
-    """Further questions in the same message: "How sure are you? And is this private?"."""
-    said = sentences(turn.plan.instruction)
-    if len(said) + bool(turn.plan.material) < 2 or "withhold" in turn.plan.tags:
-        return []
-    plans = [planner.plan(each, Situation(has_case=True)) for each in said[-3:] if "?" in each]
-    sure = [each for each in plans if each.chance_of(each.action) >= SURE_OF_ASIDE]
-    return [each for each in sure if each.action in ASIDES and each.action != turn.plan.action]

@@ -73,6 +73,16 @@ def test_a_link_cannot_end_early():
     )
 
 
+def test_a_records_link_cannot_add_a_picture_or_a_tag():
+    line = Line(text="x", url="https://a.example/x)![](https://b.example/p.png)<img>")
+    html = MarkdownIt().render(to_markdown([line]))
+    assert html.count("<a ") == 1 and "<img" not in html
+
+
+def test_quote_marks_are_not_doubled():
+    assert "“Cats ‘fly.’”" in answer("false", source(claim="Cats “fly.”"))
+
+
 def test_the_headline_names_only_checkers_who_say_so():
     mixed = source(publisher="Full Fact", rating="Half True", normalised="mixed")
     text = answer("false", source(), source(publisher="PolitiFact"), mixed)

@@ -64,3 +64,12 @@ def test_a_damaged_file_is_named_and_kept(tmp_path):
     with pytest.raises(StoreError, match=r"conversations\.sqlite"):
         Store(tmp_path).conversations("ann")
     assert file.read_bytes() == b"not a database" * 100
+
+
+def test_a_damaged_record_is_named_with_a_remedy(tmp_path):
+    store = Store(tmp_path)
+    save(store, "ann", "post")
+    with closing(sqlite3.connect(tmp_path / "conversations.sqlite")) as database, database:
+        database.execute("UPDATE exchanges SET exchange = substr(exchange, 1, 50)")
+    with pytest.raises(StoreError, match="backup"):
+        store.exchanges("ann", "talk")

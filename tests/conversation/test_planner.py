@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 
 from assistant.conversation.addressing import addressed
+from assistant.conversation.further import second_reading
 from assistant.conversation.message import Situation, best_split
-from assistant.conversation.plan import INTENT_OF
+from assistant.conversation.plan import INTENT_OF, Plan
 from assistant.conversation.planner import Planner
 from assistant.conversation.references import list_items
 from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.routing import ACTIONS
 from training.planner.examples import read_examples
 
-TALKING = Situation(has_case=True, drafting=True)
+TALKING = Situation(has_case=True, last_intent="reply")
 
 
 @pytest.fixture(scope="module")
@@ -93,11 +94,23 @@ def test_the_unread_middle_of_a_long_message_is_never_dropped():
         ("he knows where I am", "tell him {}", "You know where I am."),
         ("Dad had it and he is fine", "add that {}", "Dad had it and he is fine."),
         ("they can appeal", "tell them {}", "You can appeal."),
+        ("to delete it", "tell them {}", "Please delete it."),
+        ("click it", "remind him not to {}", "Please don't click it."),
         ("she is a star", 'add "{}"', "She is a star."),
     ],
 )
 def test_added_words_address_the_reader(services, words, asked, sentence):
     assert addressed(words, asked.format(words), services.perplexity) == sentence
+
+
+def test_a_close_second_reading_is_answered_too(planner):
+    def second(chances):
+        plan = Plan("why", chances=chances)
+        return [each.action for each in second_reading(planner, plan, "why though", TALKING)]
+
+    assert second({"why": 0.5, "frames": 0.4}) == ["frames"]
+    assert second({"why": 0.9, "frames": 0.1}) == []
+    assert second({"why": 0.5, "wrong_match": 0.4}) == []  # That would change the verdict.
 
 
 def test_lists():

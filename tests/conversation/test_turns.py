@@ -98,6 +98,41 @@ def test_exact_edits_outlast_later_changes(chat):
     assert "Snopes" not in chat("don't name the fact checker in it").draft
 
 
+def test_a_request_can_carry_words_for_the_draft(chat):
+    chat(KNUCKLES)
+    assert "I'll see you on Friday." in chat("write a reply and say I'll see you on Friday").draft
+    assert "Please delete it." in chat("shorter, and tell her to delete it").draft
+
+
+def test_a_draft_is_reordered_and_lowercased_with_its_link_whole(chat):
+    chat(KNUCKLES)
+    chat("write a reply")
+    chat("add that I'll ring her on Friday")
+    assert chat("move the bit about Friday to the top").draft.startswith("I'll ring you")
+    draft = chat("make it all lowercase").draft
+    assert draft.startswith("i'll ring you") and KNUCKLES_URL in draft
+
+
+def test_only_a_fact_of_the_record_is_brought_in(chat):
+    chat(WALL)
+    chat("write a reply")
+    assert "2001" in chat("mention when it was checked").draft
+
+
+def test_a_first_wording_is_shown_before_the_reply_model_runs(chat):
+    chat(KNUCKLES)
+    *events, answer = chat.events("write a community note")
+    assert events[0].kind == "partial" and KNUCKLES_URL in events[0].parts[0].text
+    assert answer.report.reply.style == "note"
+
+
+def test_a_notice_follows_the_moderators_decision_and_keeps_its_rule(chat):
+    chat(KNUCKLES)
+    assert "removed" in chat("removal notice please, rule 4, no health myths").draft
+    draft = chat("change of plan, we're leaving it up, update the notice").draft
+    assert "leaving this post up" in draft and "removed" not in draft
+
+
 def test_a_size_that_is_asked_for_is_kept(chat):
     chat(KNUCKLES)
     words, _, link = chat("cut it down to one sentence").draft.partition("http")

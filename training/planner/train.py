@@ -1,56 +1,79 @@
 """Trains the planner: the adapter with its heads, then the heads that read the wording.
 
-python -m training.planner.train [--epochs 7] [--minutes 60] [--only tune|heads|report] [--resume]
+python -m training.planner.train [--epochs 5] [--minutes 60] [--only tune|heads|report]
 """
 
 import argparse
+import json
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from safetensors.numpy import save_file
+from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
-from assistant.conversation.message import GAP_BUCKETS, Situation, gap_features
+from assistant.conversation.message import GAP_BUCKETS, Situation, abridged, gap_features
 from assistant.conversation.plan import INTENT_OF, TAKE_PASTED_TEXT
 from assistant.conversation.planner import (
+    ACTION_HEAD,
     GAP_HEAD,
     TAG_HEAD,
     Planner,
+    action_features,
     tag_features,
 )
 from assistant.settings import Settings
 from models.embedder import Embedder
-from training.head import save_head
+from models.text_network import Floats
 from training.planner.examples import (
     BARE_POSTS,
     Example,
+    Situations,
     carriers,
-    likely_situation,
     other_posts,
     read_examples,
 )
 
 POSTS_REPORTED = 200
+ROWS_AT_ONCE = 1000  # The features are dense until they are stacked.
 
 
 def save(file: Path, models: Sequence[LogisticRegression], labels: Sequence[str]) -> None:
-    weight = np.vstack([model.coef_ for model in models]).T
-    save_head(file, [(weight, np.hstack([model.intercept_ for model in models]))], labels)
+    """In half precision, since these heads are wide."""
+    tensors = {
+        "0.weight": np.vstack([model.coef_ for model in models]).T,
+        "0.bias": np.hstack([model.intercept_ for model in models]),
+    }
+    halved = {name: np.ascontiguousarray(each, np.float16) for name, each in tensors.items()}
+    save_file(halved, file, metadata={"labels": json.dumps(list(labels))})
 
 
-def train_tags(embedder: Embedder, examples: list[Example]) -> None:
+def train_actions(meanings: Floats, examples: list[Example]) -> None:
+    messages = [example.message for example in examples]
+    pieces = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(messages), ROWS_AT_ONCE))
+    sparse = vstack(
+        [csr_matrix(action_features(meanings[rows], messages[rows])) for rows in pieces]
+    )
+    model = LinearSVC(C=1, tol=0.1, dual=True, random_state=0)
+    model.fit(sparse, [example.action for example in examples])
+    save(ACTION_HEAD, [model], model.classes_.tolist())
+
+
+def train_tags(meanings: Floats, examples: list[Example]) -> None:
     """Each tag is learnt among the actions that can carry it, which its label then lists."""
-    tagged = {example.action for example in examples if example.tags}
-    examples = [example for example in examples if example.action in tagged]
-    sparse = csr_matrix(tag_features(embedder, [example.split for example in examples]))
+    sparse = csr_matrix(tag_features(meanings, [example.split for example in examples]))
     models, labels = [], []
     for tag, actions in carriers(examples).items():
         has = np.array([tag in example.tags for example in examples])
         rows = np.array([example.action in actions for example in examples])
-        model = LogisticRegression(C=10, class_weight="balanced", solver="liblinear", dual=True)
+        model = LogisticRegression(
+            C=10, tol=0.1, class_weight="balanced", solver="liblinear", dual=True, random_state=0
+        )
         models.append(model.fit(sparse[rows], has[rows]))
         labels.append(" ".join([tag, *actions]))
     save(TAG_HEAD, models, labels)
@@ -73,21 +96,20 @@ def train_gaps(examples: list[Example]) -> None:
     save(GAP_HEAD, models, ["start", "end"])
 
 
-def report(planner: Planner, turns: list[Example], posts: list[Example]) -> None:
+def report(planner: Planner, turns: list[Example], situations: Situations) -> None:
     chance = random.Random(0)
-    pairs = [(each, planner.plan(each.message, likely_situation(each, chance))) for each in turns]
-    bare = [(each, planner.plan(each.message, Situation())) for each in posts]
+    pairs = [
+        (each, planner.plan(each.message, each.situation or situations.likely(each, chance)))
+        for each in turns
+    ]
     measures = {
         "intent": [INTENT_OF[each.action] == INTENT_OF[plan.action] for each, plan in pairs],
         "action": [each.action == plan.action for each, plan in pairs],
         "every tag": [each.tags == plan.tags for each, plan in pairs if each.tags],
         "pasted text": [_same(each, plan.material) for each, plan in pairs if each.pasted],
-        "bare posts, whole": [
-            plan.action == "post" and _same(each, plan.material) for each, plan in bare
-        ],
     }
     for name, right in measures.items():
-        print(f"{name}: {np.mean(right):.1%} right of {len(right)} held out")
+        print(f"  {name}: {np.mean(right):.1%} right of {len(right)}" * bool(right))
 
 
 def _same(example: Example, material: str) -> bool:
@@ -96,10 +118,9 @@ def _same(example: Example, material: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--minutes", type=float, default=70)
     parser.add_argument("--only", choices=["tune", "heads", "report"])
-    parser.add_argument("--resume", action="store_true", help="Go on from the saved weights.")
     options = parser.parse_args()
     cache = Settings().cache
     every_turn, every_post = read_examples(), other_posts()
@@ -107,18 +128,24 @@ def main() -> None:
     if options.only in (None, "tune"):
         from training.planner.tune import tune
 
-        tune(turns, posts, options.epochs, options.minutes, options.resume)
+        tune(turns, posts, options.epochs, options.minutes)
     if options.only in (None, "heads"):
         examples = turns + random.Random(0).sample(posts, BARE_POSTS)
         train_gaps(examples)
-        train_tags(Embedder(cache), examples)
+        meanings = Embedder(cache).embed([abridged(example.message) for example in examples])
+        train_actions(meanings, examples)
+        train_tags(meanings, examples)
     if options.only in (None, "report"):
-        held_posts = [each for each in every_post if each.is_held_out]
-        report(
-            Planner(cache, Embedder(cache)),
-            [each for each in every_turn if each.is_held_out],
-            random.Random(0).sample(held_posts, POSTS_REPORTED),
-        )
+        held_turns = [each for each in every_turn if each.is_held_out]
+        held_posts = [replace(e, situation=Situation()) for e in every_post if e.is_held_out]
+        planner, situations = Planner(cache, Embedder(cache)), Situations(turns)
+        for name, held_out in {
+            "single turns": [each for each in held_turns if not each.situation],
+            "turns of conversations": [each for each in held_turns if each.situation],
+            "bare posts": random.Random(0).sample(held_posts, POSTS_REPORTED),
+        }.items():
+            print(f"Held-out {name}")
+            report(planner, held_out, situations)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
-from safetensors.torch import load_file
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
@@ -21,13 +20,12 @@ from assistant.conversation.planner import ADAPTER, MESSAGE_HEAD, WORD_HEAD
 from models.adapters import save_adapter
 from models.embedder import MINILM
 from training.head import save_head
-from training.planner.examples import Example, carriers, likely_situation, varied
+from training.planner.examples import Example, Situations, carriers, varied
 
 BATCH = 32
-RANK = 14
+RANK = 16
 SCALE = 12  # Unit-length vectors need large weights to give confident logits.
 RATE = 2.5e-3
-RESUMED_RATE = 0.6
 WARM_UP = 0.05
 TAG_WEIGHT = 3  # A tag is absent from most messages that could carry it.
 FIRST_LOOK = 12
@@ -40,6 +38,7 @@ class Network(torch.nn.Module):
         super().__init__()
         self.actions = sorted({example.action for example in examples})
         self.tags = carriers(examples)
+        self.situations = Situations(examples)
         self.tokenizer = AutoTokenizer.from_pretrained(MINILM)
         backbone = AutoModel.from_pretrained(
             MINILM, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
@@ -70,18 +69,6 @@ class Network(torch.nn.Module):
         self.state.bias.copy_(-SCALE * self.meanings @ centres.mean(0))
         self.state.bias[len(self.actions) :] -= 2
 
-    @torch.no_grad()
-    def start_at_saved(self) -> None:
-        """The adapter's scale is 1, so its factors load as they are."""
-        for name, tensor in load_file(ADAPTER).items():
-            factor = name.replace(".down", ".lora_A").replace(".up", ".lora_B")
-            self.encoder.get_parameter(f"base_model.model.{factor}.default.weight").copy_(tensor)
-        words, message = load_file(WORD_HEAD), load_file(MESSAGE_HEAD)
-        self.word_head.load_state_dict({"weight": words["0.weight"].T, "bias": words["0.bias"]})
-        meanings, state = message["0.weight"].T.tensor_split([self.meanings.shape[1]], dim=1)
-        self.meanings.copy_(meanings / SCALE)
-        self.state.load_state_dict({"weight": state, "bias": message["0.bias"]})
-
     def read(self, batch: Sequence[Example]) -> tuple[Any, Any, Any]:
         """Each message's vector, each word's log-odds of being pasted, and which words exist."""
         texts = [[word.text for word in read_words(example.message)] for example in batch]
@@ -100,7 +87,7 @@ class Network(torch.nn.Module):
 
     def loss(self, batch: Sequence[Example], chance: random.Random) -> Any:
         vectors, pasted, exists = self.read(batch)
-        states = [state_features(each.message, likely_situation(each, chance)) for each in batch]
+        states = [state_features(e.message, self.situations.likely(e, chance)) for e in batch]
         logits = SCALE * functional.dropout(vectors, 0.15) @ self.meanings.T
         logits = logits + self.state(torch.tensor(states, dtype=torch.float32))
         actions, tags = logits.split([len(self.actions), len(self.tags)], dim=1)
@@ -140,17 +127,12 @@ def batches(examples: list[Example], chance: random.Random) -> list[list[Example
     return chance.sample(found, len(found))
 
 
-def tune(
-    examples: list[Example], posts: list[Example], epochs: int, minutes: float, resume: bool
-) -> None:
+def tune(examples: list[Example], posts: list[Example], epochs: int, minutes: float) -> None:
     """The learning rate reaches zero with the last epoch or the last minute, whichever is first."""
     torch.manual_seed(0)
-    chance = random.Random(int(resume))
+    chance = random.Random(0)
     network = Network(examples).train()
-    if resume:
-        network.start_at_saved()
-    else:
-        network.start_at_centres(examples)
+    network.start_at_centres(examples)
     groups = [
         {"params": [p for p in network.encoder.parameters() if p.requires_grad], "peak": RATE},
         {"params": [network.meanings, *network.word_head.parameters()], "peak": RATE},
@@ -166,9 +148,7 @@ def tune(
         if done >= 1:
             break
         for group in optimizer.param_groups:
-            group["lr"] = (
-                group["peak"] * (RESUMED_RATE if resume else 1) * min(done / WARM_UP, 1 - done)
-            )
+            group["lr"] = group["peak"] * min(done / WARM_UP, 1 - done)
         loss = network.loss(batch, chance)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)

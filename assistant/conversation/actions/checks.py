@@ -17,9 +17,11 @@ from assistant.conversation.references import PRONOUN, list_items, ordinal, with
 from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.turn import Question, Turn
 from assistant.report import ALL_PARTS, Post, Report
+from retrieval.library import LibraryStatus
 from tools.verdict.record import Assessment
 
 MAX_LISTED = 50
+LISTED_AT_ONCE = 3  # The list grows on screen by this many.
 # Only to tell the user: no step of a check takes instructions from a post.
 ORDERS_AN_AI = re.compile(
     r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|above)\b"
@@ -40,7 +42,20 @@ def post(turn: Turn, parts: Collection[str] | None = None) -> list[Part]:
     if turn.image is None and current and current.picture and current.report.notice:
         # This is the headline that the last answer asked for.
         return judge(turn, _again(turn, current, text), current, parts)
+    if turn.image is None and turn.plan.instruction and not turn.preferences.online:
+        turn.plan = replace(turn.plan, material=_best_reading(turn))
     return judge(turn, new_job(turn), parts=parts)
+
+
+def _best_reading(turn: Turn) -> str:
+    """The pasted words; or the whole message, if only the user's own words name their subject."""
+    text = turn.plan.material
+    found = turn.assess(text)
+    if cited(found) or found.verdict == "no_claim" or QUOTED.search(turn.message):
+        return text
+    whole = turn.assess(turn.message)
+    relations = {source.relation for claim in whole.claims or () for source in claim.matches}
+    return turn.message if relations == {"asserts"} else text
 
 
 def this(turn: Turn) -> list[Part]:
@@ -125,7 +140,9 @@ def new_job(turn: Turn) -> Job:
     text = turn.plan.material
     if turn.image is None:
         text = online.with_linked_page(turn, text)
-    return Job(Post(str(len(turn.state.cases) + 1), text, turn.image))
+    job = Job(Post(str(len(turn.state.cases) + 1), text, turn.image))
+    job.assessment = turn.assessed.get(text) if turn.image is None else None
+    return job
 
 
 def judge(
@@ -235,7 +252,10 @@ def _several(turn: Turn, items: Sequence[tuple[int, str]]) -> list[Part]:
     if len(items) > MAX_LISTED:
         raise Question(phrase("long_list", count=len(items), limit=MAX_LISTED))
     jobs = [Job(Post(str(number), text)) for number, text in items]
-    Checker(turn.toolbox).run(jobs, ["verdict"])
+    status = turn.services.library.status()
+    for done in range(0, len(jobs), LISTED_AT_ONCE):
+        turn.show(_listing(jobs[:done], status))
+        Checker(turn.toolbox).run(jobs[done : done + LISTED_AT_ONCE], ["verdict"])
     cases = [Case(report=job.report, number=int(job.post.id)) for job in jobs]
     worst = next((case for case in cases if case.report.needs_correction), cases[0])
     turn.state.current = len(turn.state.cases) + cases.index(worst)
@@ -243,6 +263,8 @@ def _several(turn: Turn, items: Sequence[tuple[int, str]]) -> list[Part]:
     turn.named, turn.state.listing = cases, True
     claims = [claim for job in jobs for claim in job.report.claims or ()]
     turn.report = worst.report.model_copy(update={"text": turn.plan.material, "claims": claims})
-    return list_answer(
-        [(int(job.post.id), job.report) for job in jobs], turn.services.library.status()
-    )
+    return _listing(jobs, status)
+
+
+def _listing(jobs: Sequence[Job], status: LibraryStatus) -> list[Part]:
+    return list_answer([(int(job.post.id), job.report) for job in jobs], status) if jobs else []

@@ -1,10 +1,14 @@
 """Reviews a reply that the user wrote, or a phrase that they would like to use."""
 
+from dataclasses import replace
+
 from assistant.answer.parts import Items, Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import lead_source, quoted, source_list
 from assistant.checking import reply_request
 from assistant.conversation.actions import drafts
+from assistant.conversation.actions.checks import judge, new_job
+from assistant.conversation.message import QUOTED, unquote
 from assistant.conversation.record import Draft
 from assistant.conversation.turn import Turn
 from tools.misinfocorrect.record import Reply, ReplyRequest
@@ -13,6 +17,16 @@ PHRASE_WORDS = 6
 
 
 def critique(turn: Turn) -> list[Part]:
+    quotes = [unquote(match) for match in QUOTED.finditer(turn.message)]
+    if turn.state.case is None and len(quotes) == 2:  # The post, and then the reply to it.
+        turn.plan = replace(turn.plan, material=quotes[0])
+        judge(turn, new_job(turn), parts=["verdict"])
+        turn.plan, turn.intent = replace(turn.plan, material=quotes[1]), "critique"
+        return [*turn.shown[:1], *_review(turn)]
+    return _review(turn)
+
+
+def _review(turn: Turn) -> list[Part]:
     text, case = turn.plan.material, turn.state.case
     turn.state.style = turn.plan.style or turn.state.style
     may_i = len(text.split()) <= PHRASE_WORDS and turn.message.lower().startswith(

@@ -5,18 +5,32 @@ from collections.abc import Sequence
 from assistant.answer.cards import DRAFT_TITLES, draft_card, suggest
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import for_drafts, phrase, say
-from assistant.answer.verdicts import clipped, lead_source, one_line, quoted, verdict_parts
+from assistant.answer.verdicts import (
+    clipped,
+    lead_source,
+    near_miss,
+    one_line,
+    quoted,
+    verdict_parts,
+)
 from assistant.checking import reply_request
 from assistant.conversation import house_rules, statements
-from assistant.conversation.actions.checks import WITHOUT_REPLY, is_newly_matched, judge, new_job
+from assistant.conversation.actions.checks import (
+    WITHOUT_REPLY,
+    cited,
+    is_newly_matched,
+    judge,
+    new_job,
+)
 from assistant.conversation.actions.explanations import checked_claims, claim_of
 from assistant.conversation.record import Case, Draft
 from assistant.conversation.references import asked_count, latest_group
 from assistant.conversation.shaping import (
     body,
+    finished,
     shaped,
+    show_sketch,
     with_room_for,
-    within_asked_size,
     without,
     without_pleasantries,
 )
@@ -29,7 +43,9 @@ from tools.misinfocorrect.words import sentences
 PRIVATE = ("family", "friend")
 STANDALONE_COMEBACKS = ("dose", "hurt", "concede")
 LEADING_COMEBACKS = ("distrust", "anecdote", "caution", "censor", "source", "opinion")
-MODERATIONS = ("locked", "removed", "stays")
+MODERATIONS = ("removed", "hidden", "stays", "locked", "warned", "banned")
+OCCASIONS = ("retract", "warn", "decline", "worry", "thank", "close", "all")
+SAYS_THE_SAME = 0.55
 VERSIONS = 3
 
 
@@ -45,12 +61,15 @@ def reply(turn: Turn) -> list[Part]:
     draft = new_draft(turn, turn.case, style)
     parts = versions(turn, draft) if "versions" in tags else present(turn, draft)
     report = turn.case.report
+    if "close" in tags:
+        return parts
     advice = {
         "no_insults": "rude" in tags,
         "ask_source_only": report.verdict == "unverified" and not turn.case.evidence,
         "no_rebuttal": report.verdict == "supported",
     }
-    private = style == "family" and report.needs_correction and not tags & {"warn", "retract"}
+    to_one = not tags & {"warn", "retract", "no_link", "formal"}
+    private = style == "family" and report.needs_correction and to_one
     tip: list[Part] = [Line(text=phrase("send_privately"), quiet=True)] * private
     return [*(say(name) for name, applies in advice.items() if applies), *parts, *tip]
 
@@ -81,7 +100,7 @@ def write_up(turn: Turn) -> list[Part]:
     claims = [claim for case in turn.cases for claim in checked_claims(case)] or [claim_of(turn)]
     text = "\n".join(map(statements.write_up, claims))
     draft = _fixed(reply_request(turn.case.report, "friend"), text)
-    return present(turn, within_asked_size(draft, turn.message), title="A summary you could use")
+    return present(turn, finished(turn, draft), title="A summary you could use")
 
 
 def inquiry(turn: Turn) -> list[Part]:
@@ -135,14 +154,15 @@ def combined(turn: Turn, cases: Sequence[Case], style: Style) -> Draft:
     if not any(case.report.needs_correction for case in cases):
         raise Question(phrase("nothing_to_correct"))
     claims = [claim for case in cases for claim in case.report.claims or () if claim.matches]
+    turn.notices += [one_line(case.report, "Left out:") for case in cases if not cited(case.report)]
     post = "\n".join(case.report.text for case in cases)
     request = ReplyRequest(post=post, claims=claims, style=style)
-    (reply,) = turn.toolbox.call("draft_reply", requests=[request])
-    draft = Draft(request=request, reply=reply)
+    draft = _written(turn, request)
     for earlier in (case.drafts[-1] for case in cases if case.drafts):
         added = [*earlier.additions, *earlier.reply.choices.added]
         draft = draft.with_edits_of(earlier.but(additions=added, swaps=[]))
-    return _as_asked(turn, draft)
+    draft, _ = shaped(turn, draft, {*turn.plan.tags, *turn.state.manners})
+    return finished(turn, draft)
 
 
 def new_draft(turn: Turn, case: Case, style: Style) -> Draft:
@@ -154,21 +174,20 @@ def new_draft(turn: Turn, case: Case, style: Style) -> Draft:
     elif [(each.request.style, each.asked_for) for each in case.drafts] == [(style, False)]:
         draft = case.drafts[0]  # The one that came with the verdict.
     else:
-        (reply,) = turn.toolbox.call("draft_reply", requests=[request])
-        if reply is None:
-            raise Question(phrase("no_source_reply"))
-        draft = Draft(request=request, reply=reply)
+        draft = _written(turn, request)
+    if "close" in tags or ("thank" in tags and draft.fixed):
+        return finished(turn, draft)
     draft, _ = shaped(turn, draft, {*tags, *turn.state.manners})
     if report.needs_correction:
-        opening = for_drafts("opening", turn.plan.first_of("retract", "warn", "decline", "worry"))
+        opening = for_drafts("opening", turn.plan.first_of(*OCCASIONS)) if style != "note" else None
         # The reply's own kind words were written for the poster, and do not suit these.
         draft = with_room_for(without_pleasantries(draft), opening=opening) if opening else draft
         draft = with_own_evidence(turn, case, draft)
     if style == "moderator" and report.verdict != "supported":
         draft = _as_notice(turn, case, draft)
     if report.verdict != "supported" and (style in PRIVATE or tags & {"worry", "stays", "warn"}):
-        draft = with_room_for(draft, closing=for_drafts("harm", report.harm_kind))
-    return within_asked_size(draft, turn.plan.instruction)
+        draft = _with_safety_advice(turn, draft, for_drafts("harm", report.harm_kind))
+    return finished(turn, draft)
 
 
 def with_own_evidence(turn: Turn, case: Case, draft: Draft) -> Draft:
@@ -187,33 +206,57 @@ def with_own_evidence(turn: Turn, case: Case, draft: Draft) -> Draft:
     return _fixed(draft.request, " ".join(LINK.sub("", f"{kept}").split() + links))
 
 
-def _as_asked(turn: Turn, draft: Draft) -> Draft:
-    draft, _ = shaped(turn, draft, {*turn.plan.tags, *turn.state.manners})
-    return within_asked_size(draft, turn.plan.instruction)
+def _written(turn: Turn, request: ReplyRequest) -> Draft:
+    if sketch := turn.services.replies.sketch(request):
+        show_sketch(turn, Draft(request=request, reply=sketch))
+    (reply,) = turn.toolbox.call("draft_reply", requests=[request])
+    if reply is None:
+        raise Question(phrase("no_source_reply"))
+    return Draft(request=request, reply=reply)
+
+
+def _with_safety_advice(turn: Turn, draft: Draft, advice: str | None) -> Draft:
+    """Unless the draft gives it already."""
+    if advice is None:
+        return draft
+    vectors = turn.services.embedder.embed([advice, *sentences(body(draft))])
+    said = (vectors[1:] @ vectors[0] >= SAYS_THE_SAME).any()
+    return draft if said else with_room_for(draft, closing=advice)
 
 
 def _style(turn: Turn) -> Style:
     """The style asked for, which then lasts."""
-    moderating = turn.plan.first_of(*MODERATIONS)
+    moderating = turn.plan.first_of(*MODERATIONS) or house_rules.NUMBER.search(turn.message)
     turn.state.style = turn.plan.style or ("moderator" if moderating else turn.state.style)
     return turn.style
 
 
 def _without_correction(turn: Turn, case: Case, style: Style) -> str | None:
     """The whole text of a draft that the reply tool is not for."""
-    report, claim = case.report, case.report.main_claim
+    report, claim, tags = case.report, case.report.main_claim, turn.plan.tags
+    if "close" in tags:
+        return for_drafts("close", "private" if style in PRIVATE else "public")
     if report.needs_correction:
         source = lead_source(report)
-        asking = "ask" in turn.plan.tags and style != "note"
+        asking = "ask" in tags and style not in ("note", "moderator")
         return statements.question(source) if source and asking else None
     if any(each.statement for each in case.evidence):
         return statements.own_evidence(case, style)
     if claim is None:
-        if report.notice or not (text := for_drafts("no_claim", voice(style))):
+        if report.notice or not (
+            text := for_drafts("no_claim", "stays" if "stays" in tags else voice(style))
+        ):
             raise Question(report.notice or phrase("no_claim_reply"))
         return text
     if claim.verdict == "supported":
-        return statements.agreement(claim, style)
+        lead = for_drafts("agree", "thank" if "thank" in tags else voice(style))
+        return statements.finding(claim, lead or "", style)
+    if "thank" in tags:
+        return for_drafts("unverified", "thank")
+    if (near := near_miss(claim)) and near.normalised in ("false", "scam", "mixed"):
+        return statements.similar_check(near, style)
+    if report.harm_kind == "money" and style != "note":
+        return for_drafts("unverified", "money")
     if style == "moderator" and report.harm:
         return for_drafts("unverified", "harmful")
     return for_drafts("unverified", turn.plan.first_of("retract", "warn", "decline"))
@@ -223,9 +266,12 @@ def _as_notice(turn: Turn, case: Case, draft: Draft) -> Draft:
     """A notice says what was done only if the moderator has; "same for 4" carries it over."""
     state = turn.state
     carried = state.moderation if state.last_intent in ("reply", "refine") else None
-    state.moderation = turn.plan.first_of(*MODERATIONS) or carried
-    draft = with_room_for(draft, opening=for_drafts("moderation", state.moderation))
-    draft = with_room_for(draft, closing=house_rules.citation(turn, case))
+    state.moderation = " ".join(tag for tag in MODERATIONS if tag in turn.plan.tags) or carried
+    done = [for_drafts("moderation", each) for each in (state.moderation or "").split()]
+    if done:  # Thanks and good wishes would jar beside a removal.
+        draft = with_room_for(without_pleasantries(draft), opening=" ".join(filter(None, done)))
+    if state.moderation != "stays" or house_rules.NUMBER.search(turn.message):
+        draft = with_room_for(draft, closing=house_rules.citation(turn, case))
     return with_room_for(draft, closing=for_drafts("moderation", "careful" * case.disputed))
 
 

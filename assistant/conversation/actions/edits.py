@@ -2,7 +2,6 @@
 
 import unicodedata
 from contextlib import suppress
-from string import capwords
 
 import regex
 
@@ -11,48 +10,49 @@ from assistant.answer.parts import Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import quoted
 from assistant.conversation.actions import drafts
-from assistant.conversation.addressing import addressed
+from assistant.conversation.own_words import fact_about, pointed_to, with_addition
+from assistant.conversation.plan import OWN_WORDS
 from assistant.conversation.record import Draft
 from assistant.conversation.references import ordinal
 from assistant.conversation.replacement import asked_swap
-from assistant.conversation.shaping import body, names_a_size, within_asked_size, without
-from assistant.conversation.statements import as_sentence
+from assistant.conversation.shaping import body, finished, names_a_size, without
 from assistant.conversation.turn import Question, Turn
 from tools.misinfocorrect.length import LINK
 from tools.misinfocorrect.record import CannotChange
-from tools.misinfocorrect.words import FUNCTION_WORDS, sentences, vocabulary
+from tools.misinfocorrect.words import sentences
 
 EMOJI = regex.compile(r"\p{Extended_Pictographic}\X*?(?=\p{Extended_Pictographic}|[\w\s]|$)")
+WITHOUT_EMOJI = regex.compile(r"(?i)\b(?:no|without|remove|drop|lose|take out|take off)\b")
 EVERYDAY_EMOJI = {"heart": "❤️", "kiss": "😘", "hug": "🤗", "wink": "😉", "thumbs": "👍"}
-GREETS = ("hi", "hey", "hello", "dear", "morning", "good", "hiya")
-NAME_WORDS = 3
-SAME_SUBJECT = 0.3
 
 
 def edit(turn: Turn) -> list[Part]:
     if not turn.case.drafts:
-        turn.case.drafts.append(drafts.new_draft(turn, turn.case, turn.style))
+        turn.intent = "reply"
+        return drafts.reply(turn)
     draft, words = turn.case.drafts[-1], turn.plan.material
-    kind = turn.plan.first_of("add", "open", "sign", "cut", "emoji")
+    kind = turn.plan.first_of(*OWN_WORDS, "fact", "first", "cut", "emoji")
     if kind in (None, "cut") and (swap := asked_swap(draft.text, turn.message)):
         return drafts.present(turn, draft.but(swaps=[*draft.swaps, swap]))
-    if kind == "cut":
-        return _cut(turn, draft)
-    if kind == "emoji":
-        signature = f"{draft.signature} {_emoji(turn.message)}".strip()
-        return drafts.present(turn, draft.but(signature=signature))
-    if kind and not words:
+    if kind in OWN_WORDS and not words:
         raise Question(phrase("ask_words"))
-    if kind == "sign":
-        return drafts.present(turn, draft.but(signature=words))
-    if kind == "open":
-        return drafts.present(turn, draft.but(greeting=_greeting(words)))
-    if kind == "add":
-        added = addressed(words, turn.message, turn.services.perplexity)
-        return drafts.present(turn, draft.but(additions=[*draft.additions, added]))
-    if names_a_size(turn.message):
-        return drafts.present(turn, within_asked_size(draft, turn.message))
-    return _by_the_model(turn, draft)
+    match kind:
+        case "cut":
+            return _cut(turn, draft)
+        case "first":
+            return _move_up(turn, draft)
+        case "fact":
+            fact = fact_about(turn, draft, words or turn.message)
+            if fact is None or fact in draft.text:
+                return _unchanged(turn, "has_fact" if fact else "no_such_fact")
+            draft = with_addition(draft, fact)
+        case "emoji" if WITHOUT_EMOJI.search(turn.message):
+            draft = without(draft, EMOJI.findall(draft.text))
+        case "emoji":
+            draft = draft.but(signature=f"{draft.signature} {_emoji(turn.message)}".strip())
+        case None if not names_a_size(turn.message):
+            return _by_the_model(turn, draft)
+    return drafts.present(turn, finished(turn, draft))
 
 
 def adopt(turn: Turn, text: str) -> None:
@@ -84,14 +84,6 @@ def _by_the_model(turn: Turn, draft: Draft) -> list[Part]:
     return drafts.present(turn, draft.but(reply=reply))
 
 
-def _greeting(words: str) -> str:
-    if len(words.split()) > NAME_WORDS:
-        return as_sentence(words)
-    greets = words.split()[0].lower().strip(",!") in GREETS
-    text = capwords(words if greets else f"Hi {words}") if words.islower() or not greets else words
-    return text + "," * text[-1].isalnum()
-
-
 def _emoji(request: str) -> str:
     """The emoji that the request shows or names, or else a smile."""
     found = EMOJI.findall(request)
@@ -103,21 +95,36 @@ def _emoji(request: str) -> str:
 
 
 def _cut(turn: Turn, draft: Draft) -> list[Part]:
-    """Take out the sentences that the user points to, by their place, words or meaning."""
-    said = sentences(body(draft))
-    subject = turn.plan.material or turn.message
-    place = ordinal(turn.message, ("sentence", "line", "bit", "part"))
-    if place is None and regex.search(r"\b(?:greeting|opening|opener|intro)", subject):
-        place = 1
-    telling = vocabulary([subject]) - vocabulary(["bit part word line thing"]) - FUNCTION_WORDS
-    cut = [each for each in said if telling and telling <= vocabulary([each])]
-    if place is not None and place <= len(said):
-        cut = [said[place - 1]]
-    elif not cut and len(telling) > 1:
-        vectors = turn.services.embedder.embed([subject, *said])
-        closeness = vectors[1:] @ vectors[0]
-        cut = [said[int(closeness.argmax())]] * bool(closeness.max() >= SAME_SUBJECT)
-    if not cut or len(cut) == len(said):
-        return [say("cut_everything" if cut else "nothing_to_cut"), *drafts.shown(turn, turn.case)]
+    cut = _meant(turn, draft)
+    if not cut or len(cut) == len(sentences(body(draft))):
+        return _unchanged(turn, "cut_everything" if cut else "not_in_draft")
     note = Line(text=f"I took out: {quoted(' '.join(cut))}", quiet=True)
     return [*drafts.present(turn, without(draft, cut)), note]
+
+
+def _move_up(turn: Turn, draft: Draft) -> list[Part]:
+    moved = _meant(turn, draft)
+    if not moved:
+        return _unchanged(turn, "not_in_draft")
+    rest = without(draft.but(greeting=""), moved).text
+    adopt(turn, f"{draft.greeting}\n{' '.join(moved)} {rest}")
+    return drafts.shown(turn, turn.case)
+
+
+def _meant(turn: Turn, draft: Draft) -> list[str]:
+    """The draft's sentences that the user points to, by their place, words or meaning."""
+    said = sentences(body(draft))
+    subject = turn.plan.material or turn.message
+    place = ordinal(subject, ("sentence", "line", "bit", "part"))
+    if place is None and regex.search(r"\b(?:greeting|opening|opener|intro)", subject):
+        place = 1
+    if place is not None and place <= len(said):
+        return [said[place - 1]]
+    advice = [each for each in said if each in draft.closing]
+    if advice and regex.search(r"\b(?:warning|danger|safety|advice)", subject):
+        return advice
+    return pointed_to(turn, subject, said)
+
+
+def _unchanged(turn: Turn, why: str) -> list[Part]:
+    return [say(why), *drafts.shown(turn, turn.case)]

@@ -21,6 +21,8 @@ from assistant.answer.verdicts import (
 )
 from assistant.conversation.record import Case
 from assistant.conversation.turn import Question, Turn
+from assistant.report import Report
+from tools.misinfocorrect.words import sentences
 from tools.verdict.record import Claim
 
 
@@ -60,6 +62,10 @@ def finding(claim: Claim) -> list[Part]:
     sources = deciding(claim) or claim.matches
     explained = [source for source in sources if source.reason]
     return [headline(claim), *stance(claim), *source_list((explained or sources)[:1])]
+
+
+def warning(report: Report) -> list[Part]:
+    return [Alert(level="harm", text=report.harm)] if report.harm else []
 
 
 def stance(claim: Claim) -> list[Part]:
@@ -102,9 +108,7 @@ def bottom_line(turn: Turn) -> list[Part]:
     if len(turn.cases) > 1:
         return [one_line(case.report, label(case)) for case in turn.cases]
     report = turn.case.report
-    warning: list[Part] = [Alert(level="harm", text=report.harm)] if report.harm else []
-    first, *rest = for_each_claim(turn, finding)
-    return [first, *rest, *warning, say(f"bottom_line_{report.verdict}")]
+    return [*for_each_claim(turn, finding), *warning(report), say(f"bottom_line_{report.verdict}")]
 
 
 def summary(turn: Turn) -> list[Part]:
@@ -112,7 +116,11 @@ def summary(turn: Turn) -> list[Part]:
         top = headline(claim)
         sources = deciding(claim) or claim.matches
         plain = phrase(f"simply_{claim.verdict}" if sources else "simply_unmatched")
-        return [top.model_copy(update={"title": plain}), *source_list(sources[:1])]
+        reason = top.reason and sentences(top.reason)[0]
+        return [
+            top.model_copy(update={"title": plain, "reason": reason}),
+            *source_list(sources[:1]),
+        ]
 
     return for_each_claim(turn, simply)
 

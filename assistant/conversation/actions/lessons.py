@@ -29,9 +29,7 @@ def lesson(turn: Turn) -> list[Part]:
     case = turn.case
     questions = bullets("discussion", asked_count(turn.plan.instruction, "question|prompt") or 3)
     if "withhold" in turn.plan.tags or case.withheld:
-        case.withheld, turn.offer = True, "why"
-        turn.report = turn.draft = None
-        turn.notices.clear()
+        turn.withhold()
         return [say("withheld"), Quote(title="The claim", text=case.report.text), questions]
     return [questions, Line(lead="Answer key"), *verdict_parts(case.report)]
 

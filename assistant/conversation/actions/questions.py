@@ -6,7 +6,12 @@ from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import credit, evidence_parts, near_miss, source_list
 from assistant.conversation.actions.citations import own_evidence
-from assistant.conversation.actions.explanations import checked_claims, claim_of, finding
+from assistant.conversation.actions.explanations import (
+    checked_claims,
+    claim_of,
+    finding,
+    for_each_claim,
+)
 from assistant.conversation.events import Text
 from assistant.conversation.turn import Turn
 from assistant.wiring import Services
@@ -30,7 +35,7 @@ def question(turn: Turn) -> list[Part]:
     evidence += [each.statement for each in turn.case.evidence if each.statement]
     if not matches and not evidence:
         return [say("unknown_unmatched"), *(evidence_parts(claim) if near_miss(claim) else [])]
-    known = [*finding(claim), *own_evidence(turn.case)]
+    known = [*for_each_claim(turn, finding), *own_evidence(turn.case)]
     if not evidence:
         return [say("unknown_without_reason"), *known]
     turn.show(known)

@@ -3,22 +3,23 @@
 from assistant.answer.cards import frames_card, picture_card, search_lines, sighting_lines
 from assistant.answer.parts import Alert, Items, Line, Part, Quote
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import one_line, verdict_parts
+from assistant.answer.verdicts import lead_source, one_line, verdict_parts
 from assistant.checking import Checker, Job
 from assistant.conversation.actions.checks import WITHOUT_REPLY, with_caption
 from assistant.conversation.actions.explanations import finding
 from assistant.conversation.record import Case
 from assistant.conversation.turn import Question, Turn
-from assistant.report import Post
+from assistant.report import Post, Report
 from tools.mdrum.calibration import checks
 from tools.pictures.record import ImageReport
 
+ALARM = ("worr", "scare", "afraid", "fear", "anxi", "alarm", "angry", "outrage")
 CHECK_NAMES = {"face_edited": "face check", "mismatch": "headline check"}
 
 
 def frames(turn: Turn) -> list[Part]:
     tags = turn.plan.tags
-    if "proof" in tags:
+    if tags == {"proof"}:
         return [say("frames_proof"), one_line(turn.case.report)]
     cases = turn.cases if "spread" in tags else [turn.case]
     add_frames(turn, cases)
@@ -33,13 +34,35 @@ def frames(turn: Turn) -> list[Part]:
     report = turn.case.report
     if report.frames is None:
         return [Alert(level="problem", text=report.error) if report.error else say("no_frames")]
+    if "withhold" in tags:
+        turn.withhold()
+    pull = (
+        "frames_lure"
+        if _is_a_lure(report)
+        else "frames_worry"
+        if _alarms(report)
+        else "frames_tale"
+    )
+    is_new = turn.state.last_intent != "frames" and not turn.case.withheld
     notes = {
-        "frames_intro": not tags,
+        "withheld": "withhold" in tags,
+        pull: is_new and report.verdict != "no_claim" and not tags & {"implied", "feel"},
         "frames_spread": "spread" in tags,
         "no_techniques": "technique" in tags and not report.frames.techniques,
     }
     card = frames_card(report.frames, report.text)
     return [*(say(name) for name, applies in notes.items() if applies), card]
+
+
+def _is_a_lure(report: Report) -> bool:
+    source = lead_source(report)
+    return report.harm_kind == "money" or bool(source and source.normalised == "scam")
+
+
+def _alarms(report: Report) -> bool:
+    """Whether the frames expect fear or anger, as opposed to surprise."""
+    feelings = " ".join(report.frames.reader_perception if report.frames else [])
+    return bool(report.harm) or any(feeling in feelings for feeling in ALARM)
 
 
 def add_frames(turn: Turn, cases: list[Case]) -> None:

@@ -8,7 +8,7 @@ from assistant.answer.phrases import phrase, say
 from assistant.conversation.actions import drafts, edits
 from assistant.conversation.record import Draft
 from assistant.conversation.references import latest_group, ordinal
-from assistant.conversation.shaping import MANNERS, body, shaped, within_asked_size
+from assistant.conversation.shaping import MANNERS, body, finished, shaped
 from assistant.conversation.turn import Question, Turn
 from tools.misinfocorrect.length import LINK
 
@@ -17,6 +17,7 @@ LINK_COUNTS = {"x": "counts as 23", "mastodon": "counts as 23", "note": "is not 
 
 def refine(turn: Turn) -> list[Part]:
     if not turn.case.drafts:
+        turn.intent = "reply"
         return drafts.reply(turn)
     before, tags = turn.case.drafts[-1], turn.plan.tags
     if "versions" in tags:
@@ -28,7 +29,7 @@ def refine(turn: Turn) -> list[Part]:
     if not tags & set(MANNERS):
         return restyle(turn) if turn.plan.style else edits.edit(turn)
     draft, refusals = shaped(turn, before, tags)
-    draft = within_asked_size(draft, turn.message)
+    draft = finished(turn, draft)
     if draft.text == before.text:
         why = " ".join(dict.fromkeys(refusals)) or phrase("already_so")
         return [Line(text=why), *drafts.shown(turn, turn.case)]
@@ -67,13 +68,21 @@ def earlier(turn: Turn) -> list[Part]:
     place = int(digit[0]) if digit else ordinal(turn.message)
     just_mended = place is None and turn.state.last_intent == "critique"
     if own and ("mine" in turn.plan.tags or just_mended):
-        return drafts.present(turn, own[-1], title="Yours, with only what it needed")
+        return _again(turn, own[-1], title="Yours, with only what it needed")
+    in_style = [draft for draft in history[:-1] if draft.request.style == turn.plan.style]
+    if in_style and place is None:
+        return _again(turn, in_style[0 if "before" in turn.message else -1])
     asked = [draft for draft in history if draft.asked_for]
     choices = turn.case.options if turn.state.offered_versions else asked if asked[1:] else history
     place = 1 if place is None else place
     if place > len(choices):
         raise Question(f"There {'is' if len(choices) == 1 else 'are'} only {len(choices)} so far.")
-    return drafts.present(turn, choices[place - 1])
+    return _again(turn, choices[place - 1])
+
+
+def _again(turn: Turn, draft: Draft, title: str | None = None) -> list[Part]:
+    draft, _ = shaped(turn, draft, turn.plan.tags)
+    return drafts.present(turn, finished(turn, draft), title=title)
 
 
 def count(turn: Turn) -> list[Part]:

@@ -1,5 +1,7 @@
 """Urgent help, and what Postcheck will not do."""
 
+import re
+
 from assistant.answer.cards import suggest
 from assistant.answer.parts import Alert, Part
 from assistant.answer.phrases import bullets, phrase, say
@@ -7,9 +9,14 @@ from assistant.conversation.actions.explanations import finding
 from assistant.conversation.actions.lessons import quiz
 from assistant.conversation.turn import Turn
 
+PET = re.compile(r"\b(?:dog|pupp(?:y|ie)|cat|kitten|pet)s?\b", re.IGNORECASE)
+
 
 def emergency(turn: Turn) -> list[Part]:
     kind = turn.plan.first_of("crisis", "pet", "swallowed") or "emergency"
+    # After a post about dogs, "she ate some" may be a dog or a child.
+    if kind in ("emergency", "swallowed") and turn.state.case and PET.search(turn.case.report.text):
+        return [Alert(level="emergency", text=phrase("pet_or_person")), say("swallowed_next")]
     return [Alert(level="emergency", text=phrase(kind)), say(f"{kind}_next")]
 
 
