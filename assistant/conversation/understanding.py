@@ -71,8 +71,10 @@ def understand(turn: Turn, planner: Planner) -> None:
         _turn_to_named(turn)
     turn.plan = plan = _as_a_change(turn, plan)
     turn.intent = INTENT_OF[plan.action]
-    if plan.action not in URGENT:
-        turn.asides = second_questions(planner, plan)
+    # A further answer could give away a verdict that is being kept back.
+    if plan.action in URGENT or (turn.state.case and turn.case.withheld):
+        return
+    turn.asides = second_questions(planner, plan)
     if not (turn.asides or turn.image or brings_a_post(turn)):
         turn.asides = second_reading(planner, plan, turn.message, _situation(turn))
 
