@@ -109,7 +109,8 @@ def report(planner: Planner, turns: list[Example], situations: Situations) -> No
         "pasted text": [_same(each, plan.material) for each, plan in pairs if each.pasted],
     }
     for name, right in measures.items():
-        print(f"  {name}: {np.mean(right):.1%} right of {len(right)}" * bool(right))
+        if right:
+            print(f"  {name}: {np.mean(right):.1%} right of {len(right)}")
 
 
 def _same(example: Example, material: str) -> bool:
