@@ -35,6 +35,7 @@ SOMEONE_ELSE = re.compile(
     r".*\b(?:s?he|him|his|her)\b",
     re.IGNORECASE,
 )
+INDIRECT = (["if"], ["whether"], ["how"])
 MOST_WORDINGS = 16
 
 
@@ -46,7 +47,7 @@ def addressed(words: str, request: str, perplexity: Perplexity) -> str:
     pieces = re.split(r"([\w']+)", words.replace("’", "'").removeprefix("that "))
     # "ill" is "I'll" only where a sentence starts.
     pieces = [TYPED.get(p.lower(), p) if p != "ill" or n == 1 else p for n, p in enumerate(pieces)]
-    asking = re.search(r"\bask\b", request, re.IGNORECASE) and pieces[1:2] in (["if"], ["whether"])
+    asking = re.search(r"\bask\b", request, re.IGNORECASE) and pieces[1:2] in INDIRECT
     pieces = ["", "I wondered ", *pieces[1:]] if asking else pieces
     plural = re.search(r"\b(?:tell|ask|remind|let) them\b|\bthey (?:can|may)\b", request.lower())
     forms = FORMS | (PLURAL_FORMS if plural else {})

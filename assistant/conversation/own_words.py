@@ -25,7 +25,7 @@ def with_own_words(turn: Turn, draft: Draft) -> Draft:
     kind, words = turn.plan.first_of(*OWN_WORDS), turn.plan.material
     if not (kind and words):
         return draft
-    if kind == "sign":
+    if kind == "sign" and not (words.islower() and words.split()[NAME_WORDS:]):
         return draft.but(signature=words)
     if kind == "open":
         return _greeted(turn, draft, words)

@@ -21,6 +21,7 @@ UNIT = (
 NUMBER = re.compile(rf"{NOT_AN_ITEM}\b(\d{{1,2}})\b{UNIT}", re.IGNORECASE)
 ITEM_MARK = re.compile(r"(?:^|(?<=\s))(?:#?(\d{1,2})[.):]|(?<![^\n])[-•*])\s")
 PRONOUN = re.compile(r"\b(?:it|that stuff)\b(?! true)", re.IGNORECASE)
+LEADING_PRONOUN = re.compile(r"^(?:they|it|he|she)(?= )", re.IGNORECASE)
 WORD = re.compile(r"\w{2,}")
 SEVERAL = re.compile(
     r"\b(?:(?P<two>both|neither|either of|(?:these|those) two)(?! (?:sources|checks|ratings|sides))"
@@ -143,11 +144,22 @@ def with_subject(embedder: Embedder, text: str, earlier: Report) -> tuple[str, s
     ]
     if not words or not PRONOUN.search(text):
         return None
-    vectors = embedder.embed([about, *words[:60]])
-    subject = words[int((vectors[1:] @ vectors[0]).argmax())]
+    subject = _key_word(embedder, about, words)
     return PRONOUN.sub(lambda _: subject, text, count=1).replace(
         f"{subject}'s", f"{subject} is"
     ), subject
+
+
+def subject_of(embedder: Embedder, report: Report) -> str:
+    """The key word of the claim's first half, where its subject stands."""
+    about = _subject_text(report)
+    words = WORD.findall(about) or ["it"]
+    return _key_word(embedder, about, words[: (len(words) + 1) // 2])
+
+
+def _key_word(embedder: Embedder, about: str, words: list[str]) -> str:
+    vectors = embedder.embed([about, *words[:60]])
+    return words[int((vectors[1:] @ vectors[0]).argmax())]
 
 
 def _names_for(report: Report) -> str:

@@ -208,6 +208,12 @@ def test_a_wrong_match_is_dropped(chat):
     assert all(KNUCKLES_URL not in source.url for source in report.claims[0].sources)
 
 
+def test_a_corrected_claim_keeps_its_subject(chat):
+    chat("Vaccines cause autism.")
+    report = chat("wrong match, I meant that they cause baldness").report
+    assert report.text == "Vaccines cause baldness"
+
+
 def test_the_users_evidence_is_used_but_sets_no_verdict(chat):
     chat(LOCAL_RUMOUR)
     answer = chat(

@@ -13,7 +13,14 @@ from assistant.checking import Checker, Job, reply_request, searched_checks
 from assistant.conversation import online
 from assistant.conversation.message import QUOTED
 from assistant.conversation.record import Case, Draft
-from assistant.conversation.references import PRONOUN, list_items, ordinal, with_subject
+from assistant.conversation.references import (
+    LEADING_PRONOUN,
+    PRONOUN,
+    list_items,
+    ordinal,
+    subject_of,
+    with_subject,
+)
 from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.turn import Question, Turn
 from assistant.report import ALL_PARTS, Post, Report
@@ -102,6 +109,10 @@ def wrong_match(turn: Turn) -> list[Part]:
     matches = claim.matches if claim else []
     if len(meant.split()) >= 3:
         case.excluded_urls += [each.url for each in matches]
+        # Without its subject, "they cause cancer" would match any check about cancer.
+        meant = LEADING_PRONOUN.sub(
+            lambda _: subject_of(turn.services.embedder, case.report), meant
+        )
         parts = judge(turn, Job(Post(case.report.id, meant)), case)
         aside = "I've set that match aside, and" if matches else "I"
         found = [say("no_match_for_topic")] if case.report.verdict == "no_claim" else parts
