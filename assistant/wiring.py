@@ -89,7 +89,7 @@ class Services:
     def reactions(self) -> "Predictor":
         from tools.frames.predictor import Predictor
 
-        return Predictor(self.settings.cache, self.embedder)
+        return Predictor(self.settings.cache, self.embedder, self.judge)
 
     @lazy
     def pictures(self) -> "Inspector":

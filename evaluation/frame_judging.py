@@ -53,7 +53,7 @@ def print_tally(labels: Path, key: Path) -> None:
     writers = json.loads(key.read_text("utf-8"))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in read_jsonl(labels):
-        for dimension in CONTROLS:
+        for dimension in (*CONTROLS, "vague"):
             for writer, mark in zip(writers[row["number"]], row[dimension], strict=True):
                 counts[f"{dimension}, {writer}"][mark] += 1
         counts["techniques"].update([*row["techniques"], *["missed"] * row["missed"]])

@@ -19,12 +19,12 @@ from sklearn.metrics import f1_score
 from assistant.settings import Settings
 from assistant.wiring import Services
 from evaluation.frame_judging import nearest_examples, new_posts
-from models.word_encoder import WordEncoder
 from tools.frames.estimates import Estimator
 from tools.frames.implications import CONTROLS
 from tools.frames.passage import passages
 from training.frames import corpus
 from training.frames.corpus import Example
+from training.frames.features import readings
 
 BERTSCORE_MODEL = "distilbert/distilbert-base-uncased"
 BERTSCORE_LAYER = 5  # The layer that BERTScore's authors chose for this model.
@@ -69,8 +69,7 @@ def pretest() -> list[Example]:
     ]
 
 
-def report_labels(services: Services) -> None:
-    estimator = Estimator(WordEncoder(services.settings.cache))
+def report_labels() -> None:
     training, test = corpus.mrf_training(), corpus.mrf_test()
     usual = {t: majority(training[p].gold for p in places) for t, places in by_topic(training)}
     believed = majority(example.perceived for example in training)
@@ -79,7 +78,7 @@ def report_labels(services: Services) -> None:
     print(f"Spread from the true topic and gold label, which no model is told: r {known:.3f}")
     sets = [(f"MRF {topic}", [test[p] for p in places]) for topic, places in by_topic(test)]
     for title, examples in [*sets, ("out of domain", pretest())]:
-        found = estimator.estimate([example.passage for example in examples])
+        found = Estimator().estimate(readings(examples))
         gold, perceived = [e.gold for e in examples], [e.perceived for e in examples]
         spread = correlation([e.spread or 0 for e in examples], [each.spread for each in found])
         print(
@@ -140,7 +139,9 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=["labels", "text", "speed"])
     parser.add_argument("--limit", type=int, help="score a random sample of the test rows")
     options = parser.parse_args()
-    if options.part == "text":
+    if options.part == "labels":
+        report_labels()
+    elif options.part == "text":
         report_text(Services(Settings()), options.limit)
     else:
-        {"labels": report_labels, "speed": report_speed}[options.part](Services(Settings()))
+        report_speed(Services(Settings()))

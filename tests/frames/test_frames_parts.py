@@ -1,36 +1,45 @@
-from dataclasses import asdict
-
 import pytest
 
 from models.seq2seq import Generated
 from tools.frames import techniques
-from tools.frames.implications import Gist, Implications
+from tools.frames.implications import Implications, Subject
+from tools.frames.messages import Message
 from tools.frames.passage import PASSAGE_WORDS, passages
-from tools.frames.precedents import Precedents
-from tools.frames.support import Entailment
+from tools.frames.reading import Reader, Reading
 
 POST = "Mayor Lopez has banned dogs from all 12 parks"
+GOOD = "dogs are not allowed in parks"
+GENERAL = "people will have to adjust to new rules"
 
 
 class Scripted:
-    def __init__(self, intents, reactions):
+    """Stands in for both T5 and the classifier of messages."""
+
+    def __init__(self, intents, reactions, messages):
         self.outputs = {"implies": intents, "feel": [said(each) for each in reactions]}
+        self.messages = messages
 
     def search(self, sources, prefixes, *options):
         return [self.outputs[prefix] for prefix in prefixes]
 
+    def likeliest(self, reading, points):
+        return self.messages
 
-def said(text, finished=True, log_probability=-0.2):
-    return Generated(text, log_probability, finished)
+
+def said(text, finished=True):
+    return Generated(text, -0.2, finished)
+
+
+def message(intent=GENERAL, probability=0.2):
+    return Message(probability, intent, "feel concerned", "check the rule")
 
 
 @pytest.fixture(scope="module")
 def inferred(services):
-    precedents, entailment = Precedents(services.embedder), Entailment(services.settings.cache)
-
-    def infer(*intents, post=POST, rebuts=False, reactions=("angry may complain",)):
-        implications = Implications(Scripted(intents, reactions), precedents, entailment)
-        return asdict(implications.infer([Gist(passages(post)[0], rebuts)], ["politics"])[0])
+    def infer(*intents, post=POST, topic="politics", rebuts=False, reactions=(), messages=()):
+        scripted = Scripted(intents, reactions, messages or [message()])
+        subject = Subject(Reading(passages(post)[0], None), topic, rebuts)
+        return Implications(scripted, scripted, services.judge).infer([subject])[0]
 
     return infer
 
@@ -43,46 +52,47 @@ def inferred(services):
         said("pets are pets"),
         said("officials are going to", finished=False),
         said("officials dislike _"),
+        said("Lopez has banned dogs"),
+        said("pets are welcome in parks"),
+        said("immigrants keep too many dogs"),
     ],
 )
-def test_an_invented_or_broken_phrase_is_never_shown(inferred, bad):
-    assert inferred(bad, said("Lopez dislikes pets."))["writer_intent"] == ["Lopez dislikes pets"]
-    assert inferred(bad) == {
-        "writer_intent": [],
-        "reader_perception": ["feel angry"],
-        "reader_action": ["complain"],
-    }
+def test_an_invented_broken_copied_denied_or_prejudiced_phrase_is_never_shown(inferred, bad):
+    assert inferred(bad, said(f"{GOOD}."), topic="covid").writer_intent == [GOOD]
+    assert inferred(bad, topic="covid").writer_intent == [GENERAL]
 
 
-def test_an_implication_is_preferred_to_a_copy(inferred):
-    found = inferred(said("Lopez has banned dogs"), said("dogs are not allowed in parks"))
-    assert found["writer_intent"] == ["dogs are not allowed in parks"]
+def test_a_sure_message_comes_before_t5s_words(inferred):
+    assert inferred(said(GOOD)).writer_intent == [GOOD]
+    assert inferred(said(GOOD), messages=[message(probability=0.9)]).writer_intent == [GENERAL]
 
 
-def test_an_intent_that_the_post_denies_is_dropped(inferred):
-    assert inferred(said("pets are welcome in parks"))["writer_intent"] == []
+def test_a_message_that_the_post_denies_gives_way_to_the_next(inferred):
+    messages = [message("vaccines do harm", 0.5), message("a common belief is mistaken")]
+    found = inferred(post="Vaccines do not harm anyone, whatever you have heard", messages=messages)
+    assert found.writer_intent == ["a common belief is mistaken"]
 
 
-def test_a_guess_needs_confidence_and_a_rebuttal_gets_none(inferred):
-    guess = "the mayor is unpopular"
-    assert inferred(said(guess))["writer_intent"] == [guess]
-    assert not inferred(said(guess, log_probability=-1))["writer_intent"]
-    assert not inferred(said(guess), rebuts=True)["writer_intent"]
+def test_a_guess_is_trusted_only_on_the_corpus_topics_and_never_for_a_rebuttal(inferred):
+    guess = said("the virus is spreading")
+    assert inferred(guess, topic="covid").writer_intent == [guess.text]
+    assert inferred(guess).writer_intent == [GENERAL]
+    assert inferred(guess, topic="covid", rebuts=True).writer_intent == [GENERAL]
 
 
-def test_t5_never_characterises_a_group(inferred):
-    post = "Synagogue attacked as Jewish families gathered for prayer"
-    swapped, safe = (
-        said("the synagogue is a danger to Jewish families"),
-        said("people were in danger"),
-    )
-    assert inferred(swapped, post=post)["writer_intent"] == []
-    assert inferred(swapped, safe, post=post)["writer_intent"] == [safe.text]
+def test_the_feeling_and_the_action_come_as_a_pair(inferred):
+    written = inferred(topic="covid", reactions=["angry", "sad may follow the news"])
+    assert written.reader_perception + written.reader_action == ["feel sad", "follow the news"]
+    listed = inferred(topic="covid", reactions=["angry"])
+    assert listed.reader_perception + listed.reader_action == ["feel concerned", "check the rule"]
 
 
-def test_the_action_suits_the_feeling(inferred):
-    found = inferred(reactions=["sad", "sad may share the good news", "sad may follow the news"])
-    assert found["reader_perception"] + found["reader_action"] == ["feel sad", "follow the news"]
+def test_a_reading_does_not_depend_on_the_rest_of_its_batch(services):
+    reader = Reader(services.settings.cache)
+    [short], [long] = passages("Dogs are banned, 北京 says"), passages(f"{POST}. " * 5)
+    [alone], [_, together] = reader.read([short]), reader.read([long, short])
+    assert len(alone.clauses) == 2
+    assert together.whole == pytest.approx(alone.whole, abs=0.01)
 
 
 def test_passages_cover_a_long_post_and_point_into_it():

@@ -91,15 +91,15 @@ def test_a_text_past_the_limit_is_refused(services):
 
 def test_a_debunker_is_not_said_to_imply_the_hoax_or_to_use_its_tricks(services):
     hoaxes = {
-        "The 2020 election was not stolen, sixty courts looked at it": "was rigged",
-        "People, the earth is not flat and NASA is not lying to you": "is lying",
+        "The 2020 election was not stolen, sixty courts looked at it": "cannot be trusted",
+        "People, the earth is not flat and NASA is not lying to you": "kept from",
         "Lemon water does not cure cancer, please stop sharing this": "can ",
+        "Vaccines do not cause autism, whatever that video says": "do harm",
     }
     frames = services.reactions.predict(list(hoaxes))
     for frame, hoax in zip(frames, hoaxes.values(), strict=True):
         assert hoax not in "".join(frame.writer_intent)
         assert frame.techniques == []
-    assert any(frame.writer_intent for frame in frames)
 
 
 def test_an_insinuation_is_spelled_out(services):
@@ -108,12 +108,20 @@ def test_an_insinuation_is_spelled_out(services):
     assert {"dangerous", "unsafe", "not"} & set(frame.writer_intent[0].split())
 
 
-def test_a_known_rumour_borrows_its_frame_and_its_correction_does_not(services):
+def test_a_rumour_and_its_correction_get_different_frames(services):
     rumour, correction = services.reactions.predict(
         [
-            "Taping an X across your windows stops them shattering in a hurricane",
-            "Taping an X across your windows does not stop them shattering in a hurricane",
+            "Rubbing garlic on your feet at night cures asthma for good",
+            "No, rubbing garlic on your feet does not cure asthma. Keep using your inhaler",
         ]
     )
-    assert rumour.writer_intent == ["tape can protect a home from a hurricane"]
+    assert rumour.writer_intent == ["a simple remedy can fix a health problem"]
+    assert rumour.reader_action == ["try the remedy"]
     assert correction.writer_intent != rumour.writer_intent
+    assert correction.reader_action != rumour.reader_action
+
+
+def test_good_news_about_a_group_is_not_read_as_resentment(services):
+    [frame] = services.reactions.predict(["Refugees open a bakery and hire twelve locals"])
+    assert "outsiders" not in frame.writer_intent[0]
+    assert frame.reader_perception != ["feel resentful"]

@@ -1,17 +1,14 @@
-"""The topic and the categorical dimensions, from heads on a frozen encoder."""
+"""The topic and the categorical dimensions, from heads on frozen encoders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from models.cache import WEIGHTS
 from models.head import Head
 from models.lazy import lazy
 from models.text_network import Floats
-from models.word_encoder import WordEncoder
-from tools.frames.passage import Passage, passage_features, pooled
+from tools.frames.reading import Reading, passage_features
 
 DIMENSIONS = ("spread", "perceived", "gold")
 # Each of the corpus's own topics has heads that learn from people's labels alone.
@@ -32,8 +29,7 @@ def head_file(name: str, folder: Path = WEIGHTS) -> Path:
 
 
 class Estimator:
-    def __init__(self, encoder: WordEncoder, folder: Path = WEIGHTS) -> None:
-        self._encoder = encoder
+    def __init__(self, folder: Path = WEIGHTS) -> None:
         self._folder = folder
 
     @lazy
@@ -41,10 +37,8 @@ class Estimator:
         names = [f"{each}-{domain}" for each in DIMENSIONS for domain in (*CORPUS_TOPICS, GENERAL)]
         return {name: Head(head_file(name, self._folder)) for name in ("topic", *names)}
 
-    def estimate(self, texts: Sequence[Passage]) -> list[Estimate]:
-        vectors = self._encoder.encode([text.plain_words for text in texts])
-        features = passage_features(texts, np.array([pooled(each) for each in vectors]))
-        return [self._estimate(row) for row in features]
+    def estimate(self, readings: Sequence[Reading]) -> list[Estimate]:
+        return [self._estimate(row) for row in passage_features(readings)]
 
     def _estimate(self, features: Floats) -> Estimate:
         def label(name: str) -> str:

@@ -1,6 +1,9 @@
-"""Writer intent, reader perception and reader action, from T5 (the paper's section 4)."""
+"""Writer intent, reader perception and reader action (the paper's section 4).
 
-import math
+On the corpus's topics T5 has learned from people, and writes all three. Elsewhere it often
+misreads a post, so a general message comes first, and T5's summaries help to choose it.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,27 +12,26 @@ from models.cache import WEIGHTS
 from models.seq2seq import Generated, Seq2Seq
 from prompts import render
 from tools.frames.estimates import CORPUS_TOPICS
-from tools.frames.passage import Passage
-from tools.frames.precedents import Precedent, Precedents
-from tools.frames.support import Entailment
+from tools.frames.messages import Message, Messages
+from tools.frames.reading import Reading
 from tools.misinfocorrect import words
+from tools.verdict.judge import Judge, Judgement
+from tools.verdict.sentences import plain
 
 ADAPTER = WEIGHTS / "frames.safetensors"
 # Each dimension's control token opens the output, so that in training one reading of the post
 # serves all three. They are ordinary words, whose meaning the backbone already knows.
 CONTROLS = {"writer_intent": "implies", "reader_perception": "feel", "reader_action": "may"}
 MASK = "_"  # In masked training. T5 has no <mask>, and its sentinels ask it to fill the gap.
-INTENT_BEAMS = 6
-REACTION_BEAMS = 3
+BEAMS = {"writer_intent": 4, "reader_perception": 3}
 MAX_TOKENS = 18
 # Set on the development posts.
-PLAINLY, LIKELY = 0.7, 0.15  # How probably the post entails an intent.
-CONTRADICTED = 0.3
-CONFIDENT = -0.5  # T5's mean log-probability.
-FLUENCY = 5  # Its weight beside the log-odds of entailment against contradiction.
+SURE = 0.4  # How probable a general message must be to come before T5's words.
+ASSERTED, DENIED = 0.5, 0.3  # The judge's probabilities.
+FLUENT = -0.9  # T5's mean log-probability.
 COPIED = 0.8  # The paper's limit on the overlap of word pairs.
 
-# T5 can swap victim and culprit, which about these groups makes a slur. Only precedents name them.
+# T5 can swap victim and culprit, which about these groups makes a slur.
 GROUPS = words.vocabulary(
     [
         "black white Asian African Arab Latino Hispanic indigenous Roma gypsy slave race racial "
@@ -58,7 +60,7 @@ def usable(candidates: Sequence[Generated], post: str) -> list[Generated]:
     kept = []
     for candidate in candidates:
         text = candidate.text.strip(" .")
-        content = [stem for stem in words.stems(text) if stem not in words.FUNCTION_WORDS]
+        content = _content(text)
         stutters = len(set(content)) < len(content)
         invents = words.strangers(f"that {text}", [post])
         names_group = not GROUPS.isdisjoint(content)
@@ -68,12 +70,27 @@ def usable(candidates: Sequence[Generated], post: str) -> list[Generated]:
     return kept
 
 
-@dataclass(frozen=True)
-class Gist:
-    """The part of a post that is framed."""
+def _content(text: str) -> list[str]:
+    return [stem for stem in words.stems(text) if stem not in words.FUNCTION_WORDS]
 
-    text: Passage
+
+@dataclass(frozen=True)
+class Subject:
+    """The part of a post that is framed, with what is known of it."""
+
+    reading: Reading
+    topic: str
     rebuts: bool  # It denies or debunks something.
+
+    @property
+    def post(self) -> str:
+        return self.reading.text.post
+
+    @property
+    def suits_t5(self) -> bool:
+        """People taught T5 these topics. But it often drops a "not", which reverses a rebuttal."""
+        denies = self.rebuts or not words.NEGATIONS.isdisjoint(words.stems(self.post))
+        return self.topic in CORPUS_TOPICS and not denies
 
 
 @dataclass(frozen=True)
@@ -82,76 +99,61 @@ class Phrases:
     reader_perception: list[str]
     reader_action: list[str]
 
-    @classmethod
-    def borrowed(cls, precedent: Precedent) -> "Phrases":
-        return cls([precedent.intent], [precedent.feeling], [precedent.action])
-
 
 class Implications:
-    """T5 and the precedents propose, and entailment decides: alone, each often misreads a post."""
-
-    def __init__(self, model: Seq2Seq, precedents: Precedents, entailment: Entailment) -> None:
+    def __init__(self, model: Seq2Seq, messages: Messages, judge: Judge) -> None:
         self._model = model
-        self._precedents = precedents
-        self._entailment = entailment
+        self._messages = messages
+        self._judge = judge
 
-    def infer(self, gists: Sequence[Gist], topics: Sequence[str]) -> list[Phrases]:
-        close = self._precedents.find([gist.text for gist in gists])
-        found = {
-            place: Phrases.borrowed(precedent)
-            for place, precedent in enumerate(close)
-            if precedent and self._takes_same_side(gists[place], precedent)
-        }
-        new = [place for place in range(len(gists)) if place not in found]
-        sources = [source(gists[place].text.spoken, topics[place]) for place in new]
-        intents = self._search(sources, "writer_intent", INTENT_BEAMS)
-        reactions = self._search(sources, "reader_perception", REACTION_BEAMS)
-        for place, implied, felt in zip(new, intents, reactions, strict=True):
-            gist = gists[place]
-            intent = self._intent(gist, topics[place], usable(implied, gist.text.post))
-            found[place] = Phrases(intent, *self._reaction(usable(felt, gist.text.post)))
-        return [found[place] for place in range(len(gists))]
+    def infer(self, subjects: Sequence[Subject]) -> list[Phrases]:
+        points = self._search(subjects, "writer_intent")
+        reactions = iter(self._search([e for e in subjects if e.suits_t5], "reader_perception"))
+        return [
+            self._phrases(each, said, next(reactions) if each.suits_t5 else [])
+            for each, said in zip(subjects, points, strict=True)
+        ]
 
-    def _search(self, sources: Sequence[str], dimension: str, beams: int) -> list[list[Generated]]:
-        prefixes = [CONTROLS[dimension]] * len(sources)
+    def _search(self, subjects: Sequence[Subject], dimension: str) -> list[list[Generated]]:
+        sources = [source(each.reading.text.spoken, each.topic) for each in subjects]
+        prefixes, beams = [CONTROLS[dimension]] * len(sources), BEAMS[dimension]
         return self._model.search(sources, prefixes, beams, beams, MAX_TOKENS)
 
-    def _takes_same_side(self, gist: Gist, precedent: Precedent) -> bool:
-        """A hoax and its correction are close in every other way."""
-        if gist.rebuts and precedent.gold != "real":
-            return False
-        support = self._entailment.support(gist.text.plain, precedent.intent)
-        return support.contradicted < CONTRADICTED
-
-    def _intent(self, gist: Gist, topic: str, candidates: Sequence[Generated]) -> list[str]:
-        """One that the post bears out or that T5 is sure of. None is better than a wrong one.
-
-        T5 often drops a "not", so a rebuttal needs more: it could give a debunker the hoax.
-        """
-        # On these topics T5 has learned from people what a story insinuates ("she died after the
-        # jab"), which no entailment shows.
-        insinuates = topic in CORPUS_TOPICS and words.NEGATIONS.isdisjoint(
-            words.stems(gist.text.plain)
-        )
-        scores = {}
-        for candidate in candidates:
-            if is_copy(candidate.text, gist.text.post):
-                continue
-            support = self._entailment.support(gist.text.plain, candidate.text)
-            plainly = support.entailed >= PLAINLY
-            likely = support.entailed >= LIKELY or candidate.log_probability >= CONFIDENT
-            hinted = insinuates and support.contradicted < CONTRADICTED
-            if plainly or (not gist.rebuts and (hinted or (likely and support.odds > 1))):
-                fluency = FLUENCY * candidate.log_probability
-                scores[candidate.text] = math.log(support.odds) + fluency
-            if plainly:
-                break
-        return sorted(scores, key=lambda text: -scores[text])[:1]
-
-    def _reaction(self, candidates: Sequence[Generated]) -> tuple[list[str], list[str]]:
-        """T5 writes "sad may follow the news". A pair that is known to go together comes first."""
+    def _phrases(
+        self, subject: Subject, points: Sequence[Generated], reactions: Sequence[Generated]
+    ) -> Phrases:
+        message = self._message(subject, points)
+        intent = message.intent
+        if subject.topic in CORPUS_TOPICS or message.probability < SURE:
+            intent = self._own_words(subject, points) or intent
+        # T5 writes "sad may follow the news".
         _, feel, may = CONTROLS.values()
-        halves = (each.text.partition(f" {may} ") for each in candidates)
-        pairs = [(f"{feel} {feeling}", action) for feeling, _, action in halves if action]
-        best = sorted(pairs, key=lambda pair: pair not in self._precedents.reactions)[:1]
-        return [feeling for feeling, _ in best], [action for _, action in best]
+        halves = (each.text.partition(f" {may} ") for each in usable(reactions, subject.post))
+        written = ((f"{feel} {feeling}", action) for feeling, _, action in halves if action)
+        feeling, action = next(written, (message.feeling, message.action))
+        return Phrases([intent], [feeling], [action])
+
+    def _message(self, subject: Subject, points: Sequence[Generated]) -> Message:
+        """The likeliest that the post does not deny: a hoax and its correction look alike."""
+        denials = {}
+        for message in self._messages.likeliest(subject.reading, [each.text for each in points]):
+            denials[message] = self._stance(subject, message.intent).denies
+            if denials[message] < DENIED:
+                break
+        return min(denials, key=lambda message: denials[message])
+
+    def _own_words(self, subject: Subject, points: Sequence[Generated]) -> str | None:
+        """T5's best intent that is no copy, and that the post bears out."""
+        posted = set(words.stems(subject.post))
+        for point in usable(points, subject.post):
+            if is_copy(point.text, subject.post) or set(_content(point.text)) <= posted:
+                continue
+            stance = self._stance(subject, point.text)
+            borne_out = stance.asserts >= ASSERTED and point.log_probability >= FLUENT
+            # What a story insinuates ("she died after the jab") is more than the judge confirms.
+            if borne_out or (subject.suits_t5 and stance.denies < DENIED):
+                return point.text
+        return None
+
+    def _stance(self, subject: Subject, intent: str) -> Judgement:
+        return self._judge.judge([(subject.reading.text.plain, plain(intent))])[0]

@@ -1,15 +1,11 @@
-"""A stretch of a post as the frame models read it, and the features that the heads take."""
+"""A stretch of a post, cut into the words and clauses that the frame models read."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
 import regex
 
-from models.ngrams import with_ngrams
-from models.text_network import Floats
 from tools.verdict.sentences import plain
 
 PASSAGE_WORDS = 60
@@ -17,7 +13,6 @@ _JOINING = frozenset(["and", "but", "so", "or", "because", "while", "unless", "b
 _FEWEST_JOINED = 3
 _LONGEST_CLAUSE = 20
 _LONGEST_WORD = 40
-_LETTER_BUCKETS = 16_384
 
 
 @dataclass(frozen=True)
@@ -78,39 +73,3 @@ def passages(post: str) -> list[Passage]:
         Passage(post, words[len(words) * part // count : len(words) * (part + 1) // count])
         for part in range(count)
     ]
-
-
-def pooled(vectors: Floats) -> Floats:
-    """The mean word, with each of the encoder's two layers at unit length."""
-    layers = vectors.mean(axis=0).reshape(2, -1)
-    unit: Floats = layers / np.linalg.norm(layers, axis=1, keepdims=True).clip(1e-6)
-    return unit.ravel()
-
-
-def passage_features(texts: Sequence[Passage], means: Floats) -> Floats:
-    """Meaning, wording and typography. `means` has the `pooled` vector of each passage."""
-    shapes = np.array([_typography(text) for text in texts], np.float32)
-    letters = np.array([_letter_runs(text) for text in texts])
-    return with_ngrams(np.hstack([means, 0.3 * shapes, letters]), [text.plain for text in texts])
-
-
-def _typography(text: Passage) -> list[float]:
-    words = text.written_words
-    written = " ".join(words)
-    return [
-        sum(word.istitle() for word in words) / len(words),
-        sum(word.isupper() for word in words) / len(words),
-        np.log(len(words)) / 2,
-        written.endswith("."),
-        *(any(mark in written for mark in marks) for marks in ("!", "?", ":", ",", '"“', "'‘’")),
-    ]
-
-
-def _letter_runs(text: Passage) -> Floats:
-    """Hashed runs of three to five characters, with their case and punctuation."""
-    written = f" {' '.join(text.written_words)} ".encode(errors="replace")
-    runs = (written[at : at + size] for size in (3, 4, 5) for at in range(len(written) - size + 1))
-    present = np.zeros(_LETTER_BUCKETS, np.float32)
-    present[[zlib.crc32(run) % _LETTER_BUCKETS for run in runs]] = 1
-    present /= np.linalg.norm(present)
-    return present

@@ -1,23 +1,23 @@
 """The frames tool: from a post's text to its Misinfo Reaction Frame (Gabriel et al., 2022)."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from models.embedder import Embedder
 from models.seq2seq import Seq2Seq
-from models.word_encoder import WordEncoder
 from tools.frames.estimates import Estimator
-from tools.frames.implications import ADAPTER, Gist, Implications
-from tools.frames.passage import PASSAGE_WORDS, passages
-from tools.frames.precedents import Precedents
-from tools.frames.record import Frames
-from tools.frames.support import Entailment
+from tools.frames.implications import ADAPTER, Implications, Subject
+from tools.frames.messages import Messages
+from tools.frames.passage import PASSAGE_WORDS, Passage, passages
+from tools.frames.reading import Reader, Reading
+from tools.frames.record import Frames, Technique
 from tools.frames.techniques import Marker
 from tools.misinfocorrect.words import vocabulary
 from tools.verdict import sentences
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 from tools.verdict.finder import ClaimFinder
+from tools.verdict.judge import Judge
 from tools.verdict.language import is_foreign
 
 FEWEST_WORDS = 3
@@ -27,14 +27,18 @@ REBUTTAL = 0.5
 DEBUNKING = vocabulary(["hoax myth debunked false fake untrue"])
 
 
+@dataclass(frozen=True)
+class Gist:
+    text: Passage
+    rebuts: bool
+
+
 class Predictor:
-    def __init__(self, cache: Path, embedder: Embedder) -> None:
-        encoder = WordEncoder(cache)
-        self._estimator = Estimator(encoder)
-        self._marker = Marker(encoder)
-        self._implications = Implications(
-            Seq2Seq(cache, ADAPTER), Precedents(embedder), Entailment(cache)
-        )
+    def __init__(self, cache: Path, embedder: Embedder, judge: Judge) -> None:
+        self._reader = Reader(cache)
+        self._estimator = Estimator()
+        self._marker = Marker()
+        self._implications = Implications(Seq2Seq(cache, ADAPTER), Messages(embedder), judge)
         self._finder = ClaimFinder(embedder)
 
     def predict(
@@ -79,9 +83,20 @@ class Predictor:
     def _frames(self, posts: Sequence[str], gists: Sequence[Gist]) -> list[Frames]:
         if not posts:
             return []
-        estimates = self._estimator.estimate([gist.text for gist in gists])
-        implied = self._implications.infer(gists, [each.topic for each in estimates])
+        read = self._reader.read([gist.text for gist in gists])
+        estimates = self._estimator.estimate(read)
+        implied = self._implications.infer(
+            [
+                Subject(reading, estimate.topic, gist.rebuts)
+                for reading, estimate, gist in zip(read, estimates, gists, strict=True)
+            ]
+        )
+        marked = map(self._marked, posts, read)
         return [
-            Frames(**asdict(estimate), **asdict(phrases), techniques=self._marker.mark(post))
-            for post, estimate, phrases in zip(posts, estimates, implied, strict=True)
+            Frames(**asdict(estimate), **asdict(phrases), techniques=techniques)
+            for estimate, phrases, techniques in zip(estimates, implied, marked, strict=True)
         ]
+
+    def _marked(self, post: str, gist: Reading) -> list[Technique]:
+        parts = passages(post)
+        return self._marker.mark(post, [gist] if parts == [gist.text] else self._reader.read(parts))

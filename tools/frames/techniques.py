@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -10,9 +9,9 @@ from models.head import Head
 from models.lazy import lazy
 from models.ngrams import with_ngrams
 from models.text_network import Floats
-from models.word_encoder import WordEncoder
 from tools.frames.estimates import head_file
-from tools.frames.passage import Passage, passages, pooled
+from tools.frames.passage import Passage
+from tools.frames.reading import MEANING, Reading
 from tools.frames.record import Technique
 
 NONE = "none"
@@ -35,7 +34,7 @@ NAMES = {
     "urgency": "urgency",
     "us_vs_them": "us against them",
 }
-SURE = 0.55  # Set on the development examples, to mark little that is not there.
+SURE = 0.45  # Set on the development examples, to mark little that is not there.
 MOST = 4
 
 
@@ -47,21 +46,12 @@ class Span:
     probability: float
 
 
-def clause_features(encoder: WordEncoder, texts: Sequence[Passage]) -> list[Floats]:
-    """A row for each clause. It is also encoded alone, so that wording outweighs the topic."""
-    clauses = [[text.plain_words[c.start : c.stop] for c in text.clauses] for text in texts]
-    alone = iter(encoder.encode([words for each in clauses if len(each) > 1 for words in each]))
-    features = []
-    encoded = encoder.encode([text.plain_words for text in texts])
-    for text, worded, vectors in zip(texts, clauses, encoded, strict=True):
-        meaning = slice(vectors.shape[1] // 2, None)
-        apart = islice(alone, len(worded)) if len(worded) > 1 else [vectors]
-        rows = [
-            np.hstack([pooled(own), pooled(vectors[c])[meaning] / 2, pooled(vectors)[meaning] / 2])
-            for c, own in zip(text.clauses, apart, strict=True)
-        ]
-        features.append(with_ngrams(np.array(rows), [" ".join(words) for words in worded]))
-    return features
+def clause_features(reading: Reading) -> Floats:
+    """A row for each clause: its words in their context, the passage's meaning, and its wording."""
+    clauses, words = reading.clauses, reading.text.plain_words
+    context = np.tile(reading.whole[MEANING] / 2, (len(clauses), 1))
+    worded = [" ".join(words[clause.start : clause.stop]) for clause in reading.text.clauses]
+    return with_ngrams(np.hstack([clauses, context]), worded)
 
 
 def spans(text: Passage, probabilities: list[dict[str, float]], sure: float = SURE) -> list[Span]:
@@ -75,20 +65,16 @@ def spans(text: Passage, probabilities: list[dict[str, float]], sure: float = SU
 
 
 class Marker:
-    def __init__(self, encoder: WordEncoder) -> None:
-        self._encoder = encoder
-
     @lazy
     def _head(self) -> Head:
         return Head(head_file("techniques"))
 
-    def mark(self, post: str) -> list[Technique]:
-        parts = passages(post)
-        found = [
+    def mark(self, post: str, parts: Sequence[Reading]) -> list[Technique]:
+        found = (
             span
-            for part, features in zip(parts, clause_features(self._encoder, parts), strict=True)
-            for span in spans(part, self._head.probabilities(features))
-        ]
+            for part in parts
+            for span in spans(part.text, self._head.probabilities(clause_features(part)))
+        )
         return surest(post, found)
 
 

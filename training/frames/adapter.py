@@ -6,7 +6,7 @@ python -m training.frames.adapter [--full-corpus train.tsv] [--stages NAME… --
 import argparse
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +23,8 @@ RATE = 2e-3
 MASKED_RATE = 3e-4
 # Examples in each part of the plan. With the full corpus, the broad stage reads all that there are.
 BROAD, MASKED, REHEARSED, REVISED = 1440, 120, 240, 1000
-STAGES = ("broad", "masked", "takeaways", "revision")
+POINTS = 2800
+STAGES = ("broad", "masked", "takeaways", "revision", "points")
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,12 @@ def _masked(group: Group, example: Example, phrases: list[str]) -> Group:
     )
 
 
+def pointed() -> list[Example]:
+    return [replace(e, writer_intent=[e.point]) for e in corpus.all_written() if e.point]
+
+
 def plan(full_corpus: Path | None) -> dict[str, Stage]:
-    """Varied annotations first. Then plain takeaways, which a small model can get right."""
+    """Varied annotations first. Then ever plainer intents, which a small model can get right."""
     mrf = corpus.mrf_training(full_corpus)
     broad = corpus.distinct([*mrf, *corpus.for_training(corpus.written())])
     course = Course(broad)
@@ -81,11 +86,16 @@ def plan(full_corpus: Path | None) -> dict[str, Stage]:
         return course.groups(_sample(mixed, len(mixed), seed), seed)
 
     revision = with_corpus([*_sample(takeaways, REVISED, 3), *hard, *hard], 3)
+    points = [
+        each if each.source == "points" and number % 2 else replace(each, reader_perception=[])
+        for number, each in enumerate(_sample(corpus.for_training(pointed()), POINTS, 4))
+    ]
     stages = (
         Stage(course.drawn(len(broad) if full_corpus else BROAD, 0), RATE),
         Stage(course.drawn(MASKED, 1, masked=True), MASKED_RATE),
         Stage(with_corpus(takeaways, 2), 1.5e-3),
         Stage([lessons.chained(group) for group in revision], 1e-3),
+        Stage([lessons.chained(group) for group in with_corpus(points, 4)], 1.2e-3),
     )
     return dict(zip(STAGES, stages, strict=True))
 
@@ -109,8 +119,8 @@ def train(
     backbone: str, full_corpus: Path | None, stages: Sequence[str], resume: Path | None, out: Path
 ) -> None:
     planned, tuner = plan(full_corpus), new_tuner(backbone)
-    held = [each for each in corpus.takeaways() if corpus.is_development(each)]
-    development = [lessons.chained(group) for group in Course(held).groups(held[::2])]
+    held = [each for each in pointed() if corpus.is_development(each)]
+    development = [lessons.chained(group) for group in Course(held).groups(held[::8])]
     if resume:
         tuner.resume(resume)
     for name in stages:

@@ -42,6 +42,8 @@ class Example:
     writer_intent: list[str] = field(default_factory=list)
     reader_perception: list[str] = field(default_factory=list)
     reader_action: list[str] = field(default_factory=list)
+    point: str = ""  # An intent that stays close enough to the text for entailment to check.
+    messages: list[str] = field(default_factory=list)  # Keys of tools/frames/messages.toml.
     techniques: list[tuple[str, str]] = field(default_factory=list)  # A name and its words.
     date: str = ""
 
@@ -133,9 +135,19 @@ def hard_cases() -> list[Example]:
     return [Example(source="hard", **row) for row in read_jsonl(HERE / "hard-cases.jsonl")]
 
 
+def points() -> list[Example]:
+    """Posts with their point and messages, and with every technique marked."""
+    return [Example(source="points", **row) for row in read_jsonl(HERE / "points.jsonl")]
+
+
 def all_written() -> list[Example]:
     """Each model-written post once."""
-    return distinct([*written(), *takeaways(), *hard_cases()])
+    return distinct([*written(), *takeaways(), *hard_cases(), *points()])
+
+
+def look_alikes() -> list[Example]:
+    """Posts with the words of a hoax or a prejudice and the opposite sense, such as denials."""
+    return [Example(source="alike", **row) for row in read_jsonl(HERE / "look-alikes.jsonl")]
 
 
 def technique_phrases() -> list[Example]:

@@ -1,43 +1,38 @@
-"""The heads' features. The frozen encoder's part is kept on disk, so that refits are quick."""
+"""The frozen encoders' readings of the examples, kept on disk so that refits are quick."""
 
-import hashlib
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
-from scipy import sparse
+from safetensors.numpy import load_file, save_file
 
 from assistant.settings import Settings
 from models.text_network import Floats
-from models.word_encoder import WordEncoder
-from tools.frames.passage import passage_features, pooled
+from tools.frames.reading import TONE, Reader, Reading
 from training.frames.corpus import Example
 
 CHUNK = 1000
+TONE_LENGTH = 1.2  # Beside 1 for each of MiniLM's layers.
 
 
-def means(examples: Sequence[Example]) -> Floats:
+def readings(examples: Sequence[Example]) -> list[Reading]:
     cache = Settings().cache
-    encoder = WordEncoder(cache)
-    (cache / "training").mkdir(parents=True, exist_ok=True)
-    parts = []
-    for _, run in groupby(examples, lambda example: example.source):
-        texts = [example.passage.plain_words for example in run]
-        for start in range(0, len(texts), CHUNK):
-            chunk = texts[start : start + CHUNK]
-            digest = hashlib.sha256(repr(chunk).encode()).hexdigest()[:16]
-            file = cache / "training" / f"frames-{digest}.npy"
-            if not file.exists():
-                np.save(file, [pooled(vectors) for vectors in encoder.encode(chunk)])
-            parts.append(np.load(file))
-    return np.vstack(parts)
+    file = cache / "training" / "frames-readings.safetensors"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    known = load_file(file) if file.exists() else {}
+    new = {each.text: each.passage for each in examples if each.text not in known}
+    reader, texts = Reader(cache), sorted(new.values(), key=lambda text: len(text.plain))
+    for start in range(0, len(texts), CHUNK):
+        known |= {each.text.post: each.means for each in reader.read(texts[start : start + CHUNK])}
+        save_file(known, file)
+    return [Reading(each.passage, known[each.text]) for each in examples]
 
 
-def features(examples: Sequence[Example]) -> sparse.csr_array:
-    texts, vectors = [example.passage for example in examples], means(examples)
-    return sparse.vstack(
-        [
-            sparse.csr_array(passage_features(texts[at : at + CHUNK], vectors[at : at + CHUNK]))
-            for at in range(0, len(texts), CHUNK)
-        ]
-    )
+def column_scales(read: Sequence[Reading], width: int) -> Floats:
+    """Factors for features that open with a reading's vector.
+
+    They even out T5's columns, a few of which would otherwise drown the rest.
+    """
+    spreads = np.std([each.whole[TONE] for each in read], axis=0)
+    scales = np.ones(width, np.float32)
+    scales[TONE] = TONE_LENGTH / spreads / len(spreads) ** 0.5
+    return scales

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from statistics import mode
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from assistant.settings import Settings
 from models.head import Head
-from models.word_encoder import WordEncoder
 from tools.frames.estimates import head_file
-from tools.frames.techniques import NONE, SURE, Span, clause_features, spans
+from tools.frames.techniques import NAMES, NONE, SURE, Span, clause_features, spans
 from training.frames import corpus
 from training.frames.corpus import Example
-from training.head import save_head
+from training.frames.features import column_scales, readings
+from training.frames.softmax import fit_softmax
 
-# In the takeaways and the phrases, every technique is marked; the other sets leave many out.
-TRUST = {"takeaways": 3.0, "phrases": 3.0, "written": 0.6, "semeval": 0.5}
+# The sets in which every technique is marked, and SemEval, whose memes are far from our posts.
+TRUST = {"points": 1.0, "takeaways": 1.0, "phrases": 1.0, "alike": 3.0, "semeval": 0.2}
+EPOCHS = 10
 
 
 @dataclass(frozen=True)
@@ -72,21 +71,22 @@ def score(examples: Sequence[Example], found: Sequence[list[Span]]) -> Score:
 def train() -> None:
     posts = [post for post in corpus.all_written() if post.source in TRUST]
     development = [post for post in posts if corpus.is_development(post)]
-    others = [*corpus.technique_phrases(), *corpus.persuasion_memes()]
+    others = [*corpus.technique_phrases(), *corpus.look_alikes(), *corpus.persuasion_memes()]
     training = corpus.distinct([*posts, *others], development)
-    encoder = WordEncoder(Settings().cache)
-    classifier = LogisticRegression(C=4, max_iter=300).fit(
-        np.vstack(clause_features(encoder, [example.passage for example in training])),
-        [label for example in training for label in clause_labels(example)],
-        [TRUST[example.source] for example in training for _ in example.passage.clauses],
-    )
-    file = head_file("techniques")
-    save_head(file, [(classifier.coef_.T, classifier.intercept_)], classifier.classes_.tolist())
-    head, texts = Head(file), [example.passage for example in development]
-    likely = [head.probabilities(each) for each in clause_features(encoder, texts)]
-    for sure in sorted({0.5, 0.6, 0.7, SURE}):
-        found = [spans(text, each, sure) for text, each in zip(texts, likely, strict=True)]
-        print(f"threshold {sure}, {len(texts)} posts: {score(development, found)}")
+    read, labels, file = readings(training), [NONE, *NAMES], head_file("techniques")
+    features = np.vstack([clause_features(each) for each in read])
+    wanted = [
+        TRUST[example.source] * np.equal(labels, name)
+        for example in training
+        for name in clause_labels(example)
+    ]
+    scales = column_scales(read, features.shape[1])
+    fit_softmax(file, features, scales, np.array(wanted, np.float32), labels, EPOCHS)
+    head = Head(file)
+    likely = [(e.text, head.probabilities(clause_features(e))) for e in readings(development)]
+    for sure in sorted({0.3, 0.6, SURE}):
+        found = [spans(text, each, sure) for text, each in likely]
+        print(f"threshold {sure}, {len(found)} posts: {score(development, found)}")
 
 
 if __name__ == "__main__":
