@@ -1,4 +1,4 @@
-"""A small trained network over frozen features, run in NumPy. `training.head` fits one."""
+"""A small trained network over frozen features, run in NumPy. `training.head` saves one."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Fits and saves the small heads that `models.head` runs."""
+"""Saves the small heads that `models.head` runs."""
 
 import json
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
-from sklearn.neural_network import MLPClassifier
 
 from models.text_network import Floats
 
@@ -23,16 +22,3 @@ def save_head(file: Path, layers: Sequence[tuple[Floats, Floats]], labels: Seque
         for part, tensor in zip(("weight", "bias"), layer, strict=True)
     }
     save_file(tensors, file, metadata={"labels": json.dumps(list(labels))})
-
-
-def fit_classifier(
-    file: Path,
-    features: Floats,
-    labels: Sequence[str],
-    hidden: tuple[int, ...] = (128,),
-    decay: float = 0.01,
-) -> None:
-    network = MLPClassifier(hidden, alpha=decay, learning_rate_init=3e-3, tol=1e-3, random_state=0)
-    network.fit(features, labels)
-    layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-    save_head(file, layers, network.classes_.tolist())
