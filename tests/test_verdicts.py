@@ -76,6 +76,42 @@ def test_an_innocent_post_is_not_accused(assess, post):
     assert assess(post).verdict in {"supported", "unverified", "no_claim"}
 
 
+@pytest.mark.parametrize(
+    "post",
+    [
+        "WAKE UP. The moon landing was filmed in a studio. NASA lied for 50 years and your "
+        "teachers are in on it. Share before they delete this",
+        'The covid vaccine makes women infertile. "Safe and effective" was a lie from day one.',
+    ],
+)
+def test_a_hoax_that_calls_others_liars_is_not_supported(assess, post):
+    assert assess(post).verdict in {"false", "unverified"}
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Cracking your knuckles gives you arthritis. Turns out that's rubbish.",
+        "They lied to you about carrots. Eating them doesn't improve your eyesight.",
+    ],
+)
+def test_a_denial_stands_on_a_rebuttal_or_on_its_own_sentence(assess, post):
+    assert assess(post).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("hoax", "innocent"),
+    [
+        ("Sandy Hook was staged", "Sandy Hook was not staged"),
+        ("The Holocaust never happened", "The Holocaust should never have happened"),
+        ("Mr Rogers was a sniper in Vietnam", "Mr Rogers was a Presbyterian minister"),
+    ],
+)
+def test_a_famous_hoax_is_caught_in_its_barest_words(assess, hoax, innocent):
+    assert assess(hoax).verdict == "false"
+    assert assess(innocent).verdict in {"supported", "unverified", "no_claim"}
+
+
 def test_a_rebuttal_far_from_the_quoted_hoax_still_counts(assess):
     filler = " ".join(f"We had {n} visitors at the school fair on day {n}." for n in range(10, 20))
     post = f"Please don't believe the following, it is a hoax. {filler} {SPIDERS}"

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from models.embedder import Embedder
 from retrieval.library import Library
@@ -15,6 +15,8 @@ from tools.verdict.sentences import joined, plain
 
 MATCH_BAR = 0.75
 DENIAL_BAR = 0.8  # A wrong denial calls a hoax supported, or accuses a true post.
+REBUTTAL_BAR = 0.5
+DENIAL_ALONE_BAR = 0.5
 SECOND_LOOK_BAR = 0.8
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
@@ -32,6 +34,7 @@ class Candidate:
     place: int  # The sentence that it resembles most.
     judgement: Judgement | None = None
     is_true_warning: bool = False
+    is_stance_unclear: bool = False
 
     @property
     def rating(self) -> Rating:
@@ -43,6 +46,8 @@ class Candidate:
 
     @property
     def relation(self) -> Relation:
+        if self.is_stance_unclear:
+            return "related"
         if self.judgement and self.judgement.asserts >= MATCH_BAR:
             return "asserts"
         return "denies" if self.judgement and self.judgement.denies >= DENIAL_BAR else "related"
@@ -85,7 +90,33 @@ class Matcher:
         for id in _worth_judging(found):
             hit, place = candidates[id].hit, candidates[id].place
             candidates[id] = Candidate(hit, place, self._judgement(outline, place, hit))
-        return sorted(candidates.values(), key=lambda candidate: -candidate.rank_score)
+        settled = self._without_doubtful_denials(outline, list(candidates.values()))
+        return sorted(settled, key=lambda candidate: -candidate.rank_score)
+
+    def _without_doubtful_denials(
+        self, outline: Outline, found: list[Candidate]
+    ) -> list[Candidate]:
+        """“They lied” beside a hoax reads as a denial, so one needs a rebuttal or its own sentence.
+
+        Sarcasm looks just the same, so nothing that such a sentence seems to assert counts either.
+        """
+        if any(kind["rebuttal"] >= REBUTTAL_BAR for kind in outline.kinds):
+            return found
+        # Each sentence's best denial speaks for it.
+        worst_first = sorted(found, key=lambda each: each.rank_score)
+        denials = {each.place: each for each in worst_first if each.relation == "denies"}
+        unclear = {
+            place for place, denial in denials.items() if not self._is_denied_alone(outline, denial)
+        }
+        return [replace(each, is_stance_unclear=each.place in unclear) for each in found]
+
+    def _is_denied_alone(self, outline: Outline, denial: Candidate) -> bool:
+        alone, check = joined([outline.sentences[denial.place]]), denial.hit.check
+        if alone == outline.passage(denial.place):
+            return True
+        claims = [statement(check), *([plain(check.paraphrase)] if check.paraphrase else [])]
+        judgements = self._judge.judge([(alone, claim) for claim in claims])
+        return any(judgement.denies >= DENIAL_ALONE_BAR for judgement in judgements)
 
     def _judgement(self, outline: Outline, place: int, hit: Hit) -> Judgement:
         """A close miss gets a second look, which must be surer than the first had to be."""
