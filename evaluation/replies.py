@@ -31,7 +31,7 @@ from tools.misinfocorrect.rewards import CLASSIFIERS
 from tools.misinfocorrect.wording import Wording, as_written
 from training.replies.examples import checkpoint
 
-POLICIES = ("base", "warm", "reinforced", *(f"{name}-only" for name in CLASSIFIERS))
+POLICIES = ("base", "loose", "warm", "reinforced", *(f"{name}-only" for name in CLASSIFIERS))
 SYSTEMS = (*POLICIES, "drafter", "chat")
 TEMPERATURE = 0.7
 TIMED_DRAFTS, TIMED_ANSWERS = 20, 3

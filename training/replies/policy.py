@@ -37,7 +37,7 @@ FIRST_HALF = 462  # Posts; the public replies join them.
 WHOLE_POSTS, WHOLE_WORDS = 200, 22
 NOTE_WORDS = 22
 PROMPTS, SAMPLES, TEMPERATURE = 100, 4, 0.8
-REINFORCED_GROUPS, ABLATED_GROUPS = 64, 20
+REINFORCED_GROUPS, ABLATED_GROUPS = 32, 20
 CLIP = 0.2
 KL_WEIGHT = 0.05
 
@@ -111,11 +111,11 @@ def keep_whole(services: Services) -> None:
     print(f"{sum(len(group.targets) for group in groups)} replies to {len(groups)} posts")
 
 
-def roll_out(services: Services) -> None:
+def roll_out(services: Services, start: str) -> None:
     """Sample from the warm policy in int8, and score once: every run and ablation reuses these."""
     chance = random.Random(1)
     ctranslate2.set_random_seed(1)
-    policy = Seq2Seq(services.settings.cache, checkpoint("warm"))
+    policy = Seq2Seq(services.settings.cache, checkpoint(start))
     examples = taught(services)[-PROMPTS:]  # Which the warm start has not seen.
     states = [state(each.grounds) for each in examples]
     prefixes = [chance.choice(each.replies)[0].prefix for each in examples]
@@ -133,14 +133,14 @@ def roll_out(services: Services) -> None:
             print(json.dumps(row), file=out, flush=True)
 
 
-def reinforce(name: str, weights: Mapping[str, float], groups: int) -> None:
+def reinforce(name: str, weights: Mapping[str, float], groups: int, start: str) -> None:
     """The paper's loss, -r log p, with r less the mean of its group, and held near the warm start.
 
     The samples are the warm policy's, so each token is weighted by its clipped probability ratio.
     """
     tuner, warm = Tuner(), Tuner()
     for each in (tuner, warm):
-        each.resume(checkpoint("warm"))
+        each.resume(checkpoint(start))
     rollouts = [
         Rollout(Group(row["source"], [(row["prefix"], t) for t in row["texts"]]), row["scores"])
         for row in read_jsonl(_rollouts_file())
@@ -179,6 +179,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stages", nargs="+", choices=["all", *STAGES])
     parser.add_argument("--ship", action="store_true", help="give the app the warm start")
+    parser.add_argument(
+        "--start",
+        choices=["warm", "loose"],
+        default="warm",
+        help='where policy gradient starts; "loose" is the warm start before "warm-whole"',
+    )
     options = parser.parse_args()
     stages = STAGES if "all" in options.stages else options.stages
     services = Services(Settings())
@@ -188,12 +194,12 @@ def main() -> None:
     if "warm-whole" in stages:
         keep_whole(services)
     if "rollouts" in stages:
-        roll_out(services)
+        roll_out(services, options.start)
     if "reinforce" in stages:
-        reinforce("reinforced", REWARD_WEIGHTS, REINFORCED_GROUPS)
+        reinforce("reinforced", REWARD_WEIGHTS, REINFORCED_GROUPS, options.start)
     if "ablate" in stages:
         for reward in CLASSIFIERS:
-            reinforce(f"{reward}-only", {reward: 1}, ABLATED_GROUPS)
+            reinforce(f"{reward}-only", {reward: 1}, ABLATED_GROUPS, options.start)
     if options.ship:
         shutil.copyfile(checkpoint("warm"), ADAPTER)
 
