@@ -34,26 +34,22 @@ def statement(check: FactCheck) -> str:
     return plain(f"{check.claimant}: {check.claim}" if check.claimant else check.claim)
 
 
-def load_backbone(cache: Path, *adapter: Path) -> TextNetwork:
-    return load_converted(
-        cache,
-        "models.export_text",
-        BACKBONE,
-        "classifier",
-        "int8",
-        *adapter,
-        # One pair at a time: int8 scales are set per batch, and posts must not sway each other.
-        load=lambda folder: TextNetwork(folder, PAIR_TOKENS, batch_tokens=1),
-    )
-
-
 class Judge:
     def __init__(self, cache: Path) -> None:
         self._cache = cache
 
     @lazy
     def _network(self) -> TextNetwork:
-        return load_backbone(self._cache, ADAPTER)
+        return load_converted(
+            self._cache,
+            "models.export_text",
+            BACKBONE,
+            "classifier",
+            "int8",
+            ADAPTER,
+            # One pair at a time: int8 scales are set per batch, and posts must not sway each other.
+            load=lambda folder: TextNetwork(folder, PAIR_TOKENS, batch_tokens=1),
+        )
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
         """Each pair is a passage and a `statement`."""
