@@ -75,6 +75,7 @@ def test_no_unfaithful_or_unsuitable_part_is_shown(services, written):
 def test_a_reason_that_stands_alone_can_come_first(services):
     text = scripted(services, FACT).draft(request(ONIONS, style="note")).text
     assert text.startswith(ONIONS.sources[0].reason)
+    assert "this claim" not in text  # Which would be read as the reason.
 
 
 def test_only_a_checkers_own_reason_is_quoted(services):

@@ -81,6 +81,8 @@ def test_a_name_may_lose_only_a_title_or_a_date(name, whole):
         ("Quotes Lincoln as saying trees lie.", "the claim that Lincoln said trees lie"),
         ("Suggests that the mayor hates trees.", None),
         ("Zoo.com sells tigers.", "the claim “… sells tigers”"),
+        ("Rain [is] acid", "the claim “Rain is acid”"),
+        ('"Break a leg" comes from opera.', "the claim “‘Break a leg’ comes from opera”"),
         ("Does rain cure gout?", None),
     ],
 )

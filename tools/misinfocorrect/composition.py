@@ -105,14 +105,15 @@ class Composition:
         """A checker's own prose is quoted: it is seldom how the sender would put it."""
         if not (reason and self.grounds.reason_is_checkers):
             return reason
-        return _sentence(f"{who} wrote: “{reason}”")
+        return _sentence(f"{who} wrote: “{naming.nested(reason)}”")
 
     def _ruling(self, subject: str, lead_in: str) -> str:
         manner = self.manner
         if subject == "this" and manner.finding == "true":
             return DISAGREEMENT
         tone = "formal" if (manner.voice, manner.tone) == ("note", "plain") else manner.tone
-        verdict = self._own(self.wording.verdict, phrases("verdict", manner.finding, tone), lead_in)
+        said = f"{lead_in} {subject}"
+        verdict = self._own(self.wording.verdict, phrases("verdict", manner.finding, tone), said)
         if subject == "this" and " this" in lead_in:
             subject = "it"
         return _sentence(_joined(lead_in, subject, verdict))
@@ -164,8 +165,8 @@ def credit(grounds: Grounds, name: Name | None = None, looked: str | None = "che
     about = name.text if name else "this claim"
     if not checker:
         return _sentence(f"{about} is {rating}")
-    if not looked:
-        return _sentence(f"{checker} rated {about} {rating}")
+    if not looked:  # After a fact, "this claim" would be read as that fact.
+        return _sentence(f"{checker} rated the post's claim {rating}")
     pause = "," if name and name.runs_on else ""
     return _sentence(f"{checker} {looked} {about}{pause} and rated it {rating}")
 

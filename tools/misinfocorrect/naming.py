@@ -38,8 +38,10 @@ class Name:
 
 def quoted(grounds: Grounds) -> Name | None:
     """The checker's own words, which need no grammar of ours. A summary is never quoted."""
-    # Most inner marks only show which words were the speaker's, and would clutter a quotation.
-    claim = regex.sub(r'(?<=said, )"([^"]*)"', r"‘\1’", _claim(grounds)).replace('"', "")
+    claim = regex.sub(r"\[([\w -]+)\]", r"\1", _claim(grounds))  # An editor's insertions.
+    # Inner marks mostly show which words were the speaker's, and would clutter a quotation.
+    meant = regex.search(r'^"[^"]+" \p{Ll}|said, "', claim)
+    claim = nested(claim) if meant else claim.replace('"', "")
     # An untidy claim is quoted only where a reply cannot do without it.
     needed = grounds.finding == "true" or not grounds.is_whole_post
     quotable = _is_tidy(claim) or (needed and _is_claim(claim))
@@ -47,6 +49,11 @@ def quoted(grounds: Grounds) -> Name | None:
         return None
     whose = f"{grounds.speaker}'s claim" if grounds.speaker else "the claim"
     return Name(f"{whose} “{_unended(claim)}”")
+
+
+def nested(text: str) -> str:
+    """With single quotation marks, to go inside double ones."""
+    return regex.sub(r'["“]([^"“”]*)["”]', r"‘\1’", text)
 
 
 def name_of(text: str) -> Name:
@@ -64,9 +71,10 @@ class Namer:
         if not statement:
             return quoted(grounds)
         first, _, rest = statement.partition(" ")
-        if first.lower() in ("a", "an", "the"):
+        is_common = rest[:1].islower() and _is_written(first.lower(), grounds)
+        if is_common or first.lower() in ("a", "an", "the"):
             first = first.lower()
-        elif first[1:].islower() and not _is_proper(first, grounds):
+        elif first[1:].islower() and not _is_written(first, grounds):
             # Only a language model can tell "Apple is…" from "Apples are…" and "Apple falls…".
             context = " ".join(rest.split()[:3])
             firsts = (first, first.lower(), _with_article(first))
@@ -78,10 +86,13 @@ class Namer:
         return name_of(f"the claim that {first} {rest}")
 
 
-def _is_proper(word: str, grounds: Grounds) -> bool:
-    """Whether the post or the reason gives it a capital in the middle of a sentence."""
-    within = rf"[\p{{Ll}},] {regex.escape(word)}\b"
-    return any(regex.search(within, text) for text in (grounds.post, grounds.reason or ""))
+def _is_written(word: str, grounds: Grounds) -> bool:
+    """Whether the post or the reason has it so in mid-sentence, and gives names their capitals."""
+    within = rf"[^.!?] {regex.escape(word)}\b"
+    texts = (grounds.post, grounds.reason or "")
+    return any(
+        regex.search(within, text) and regex.search(r"\p{Ll} \p{Lu}\p{Ll}", text) for text in texts
+    )
 
 
 def _claim(grounds: Grounds) -> str:
