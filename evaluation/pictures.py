@@ -164,7 +164,7 @@ def benchmark() -> None:
         groups[way] = np.array(
             [(one.forgery or way) == way and not one.text_change for one in test]
         )
-    for domain in sorted({one.domain for one in test if one.domain}):
+    for domain in sorted({one.domain for one in test}):
         groups[domain] = np.array([one.domain == domain for one in test])
     for name, rows in groups.items():
         head, product = (balanced_accuracy_score(fake[rows], one[rows]) for one in (said, found))

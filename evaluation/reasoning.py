@@ -1,7 +1,8 @@
 """Measures the LVLM: prompted alone, with the prompt learner, and with examples (section 5).
 
-python -m evaluation.reasoning baseline | shots | time
+python -m evaluation.reasoning baseline | shots
 python -m evaluation.reasoning explanations OUT    writes pictures, blind.jsonl and key.json
+python -m evaluation.reasoning tally OUT           reads a judge's scores.jsonl
 """
 
 import copy
@@ -9,12 +10,11 @@ import io
 import json
 import random
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 from typing import Any
 
+import numpy as np
 import torch
 from PIL import Image
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
@@ -23,22 +23,26 @@ from torch import Tensor
 import prompts
 from assistant.settings import Settings
 from assistant.wiring import Services
-from models.fusion import FusionNetwork
+from models.fusion import OUTPUTS, FusionNetwork
 from models.lvlm import SMOLVLM, TransformersLvlm
 from models.prompt_learner import FrozenLvlm, PromptLearner
 from tools.mdrum.reasoner import ANSWERS
+from training.examples import read_jsonl
 from training.pictures import features, hffn
 from training.pictures.prompt_learner import question, reasoning, view
+from training.pictures.sources import kept
 
-SAMPLES, EXPLANATIONS = 40, 20
+SAMPLES, EDITED_HEADLINES, EXPLANATIONS = 32, 30, 60
+BATCH, ANSWER_TOKENS = 12, 64
 
 
 def balanced(count: int) -> list[hffn.Sample]:
     """Test samples of different photos: half real, and half forged faces or out of context."""
     samples, rng = hffn.samples("test"), random.Random(0)
     chosen = []
-    sources = sorted({sample.source for sample in samples if sample.forgery and sample.domain})
-    for row, source in enumerate(rng.sample(sources, count)):
+    sources = sorted({sample.source for sample in samples if sample.forgery})
+    rng.shuffle(sources)
+    for row, source in enumerate(sources[:count]):
         kinds = [("real",), ("face_swap", "face_edit"), ("real",), ("out_of_context",)][row % 4]
         chosen += [one for one in samples if one.source == source and one.kind in kinds]
     return chosen
@@ -63,15 +67,21 @@ def _prompted_turn(lvlm: FrozenLvlm, sample: hffn.Sample) -> Tensor:
 
 
 def baseline() -> None:
+    """The prompted model beside our head, on the same samples."""
     lvlm, test = FrozenLvlm(), hffn.samples("test")
-    groups = {"face and out of context": balanced(SAMPLES)}
-    for kind in ("reversed_headline", "replaced_entity"):
-        sources = {sample.source for sample in test if sample.kind == kind}
-        groups[kind] = [one for one in test if one.source in sources and one.kind in ("real", kind)]
+    edits = {"text_altered": "reversed_headline", "entity_replaced": "replaced_entity"}
+    groups = {"fake": balanced(SAMPLES)}
+    for output, kind in edits.items():
+        sources = sorted(one.source for one in test if one.kind == kind)[:EDITED_HEADLINES]
+        groups[output] = [
+            one for one in test if one.source in sources and one.kind in ("real", kind)
+        ]
     distinct = {(one.picture, one.headline): one for group in groups.values() for one in group}
     logits = {key: _fake_logit(lvlm, _prompted_turn(lvlm, one)) for key, one in distinct.items()}
-    for name, group in groups.items():
-        _report(f"prompted, {name}", group, [logits[one.picture, one.headline] for one in group])
+    for output, group in groups.items():
+        _report(f"{output}, prompted", group, [logits[one.picture, one.headline] for one in group])
+        ours = FusionNetwork.load()(features.inputs(group)).logits[:, OUTPUTS.index(output)]
+        _report(f"{output}, M-DRUM", group, ours.tolist())
 
 
 def shots() -> None:
@@ -102,56 +112,59 @@ def _upload(sample: hffn.Sample) -> bytes:
     return file.getvalue()
 
 
+def _prompted_explanations(samples: Sequence[hffn.Sample]) -> list[str]:
+    """On one tile and in batches: its default of up to 17 tiles takes ten times as long."""
+    lvlm, answers = TransformersLvlm(SMOLVLM), []
+    lvlm.processor.image_processor.do_image_splitting = False
+    for start in range(0, len(samples), BATCH):
+        batch = samples[start : start + BATCH]
+        inputs = lvlm.processor(
+            images=[[Image.fromarray(hffn.render(one))] for one in batch],
+            text=[
+                lvlm.turn(prompts.render("picture_baseline", headline=one.headline))
+                for one in batch
+            ],
+            padding=True,
+            padding_side="left",
+            return_tensors="pt",
+        )
+        tokens = lvlm.model.generate(**inputs, max_new_tokens=ANSWER_TOKENS, do_sample=False)
+        written = tokens[:, inputs["input_ids"].shape[1] :]
+        answers += lvlm.processor.batch_decode(written, skip_special_tokens=True)
+    return answers
+
+
 def explanations(out: str) -> None:
     """Ours and the prompted model's, shuffled, for a judge who sees the truth but not the key."""
-    folder, pictures, prompted = Path(out), Services(Settings()).pictures, TransformersLvlm(SMOLVLM)
-    prompted.processor.image_processor.do_image_splitting = False
+    folder, pictures, samples = Path(out), Services(Settings()).pictures, balanced(EXPLANATIONS)
     folder.mkdir(parents=True, exist_ok=True)
+    rivals = kept("prompted-explanations", lambda: _prompted_explanations(samples))
     rng, key = random.Random(), []
     with (folder / "blind.jsonl").open("w", encoding="utf-8") as table:
-        for sample in balanced(EXPLANATIONS):
-            (folder / f"{sample.picture}.png").write_bytes(data := _upload(sample))
+        for sample, rival in zip(samples, rivals, strict=True):
+            (folder / f"{sample.source}.png").write_bytes(data := _upload(sample))
             reading = pictures.read(data)
             findings = pictures.inspect(reading, sample.headline)
-            prompt = prompts.render("picture_baseline", headline=sample.headline)
-            texts = {
-                "ours": pictures.explain(reading, sample.headline, findings).explanation,
-                "prompted": prompted.ask(reading.picture, prompt, 48),
-            }
+            ours = pictures.explain(reading, sample.headline, findings).explanation
+            texts = {"ours": ours, "prompted": rival.strip()}
             key.append(order := rng.sample(list(texts), 2))
-            row = {"image": sample.picture, "headline": sample.headline, "truth": sample.clue}
-            print(
-                json.dumps(row | {"texts": [texts[name] for name in order]}), file=table, flush=True
-            )
+            row = {"image": sample.source, "headline": sample.headline, "truth": sample.clue}
+            print(json.dumps(row | {"texts": [texts[name] for name in order]}), file=table)
     (folder / "key.json").write_text(json.dumps(key))
 
 
-def timing() -> None:
-    pictures, prompted = Services(Settings()).pictures, TransformersLvlm(SMOLVLM)
-    found, whole, plain = [], [], []
-    for row, sample in enumerate(balanced(6)):
-        data, start = _upload(sample), time.perf_counter()
-        reading = pictures.read(data)
-        findings = pictures.inspect(reading, sample.headline)
-        found.append(time.perf_counter() - start)
-        pictures.explain(reading, sample.headline, findings)
-        whole.append(time.perf_counter() - start)
-        if row < 2:
-            start = time.perf_counter()
-            prompted.ask(
-                reading.picture, prompts.render("picture_baseline", headline=sample.headline), 48
-            )
-            plain.append(time.perf_counter() - start)
-    print(f"findings {median(found[1:]):.1f} s; whole answer {median(whole[1:]):.1f} s")
-    print(f"SmolVLM prompted with its defaults {plain[1]:.1f} s")
+def tally(out: str) -> None:
+    """Each line of scores.jsonl holds, for both texts, their exactness, certainty and detail."""
+    key, scores = (
+        json.loads(Path(out, "key.json").read_text()),
+        read_jsonl(Path(out, "scores.jsonl")),
+    )
+    for name in ("ours", "prompted"):
+        rows = [row["scores"][order.index(name)] for order, row in zip(key, scores, strict=True)]
+        print(f"{name}: {np.mean(rows):.2f}; by criterion {np.mean(rows, axis=0).round(2)}")
 
 
 if __name__ == "__main__":
-    measures: dict[str, Any] = {
-        "baseline": baseline,
-        "shots": shots,
-        "explanations": explanations,
-        "time": timing,
-    }
+    measures: list[Any] = [baseline, shots, explanations, tally]
     with torch.no_grad():
-        measures[sys.argv[1]](*sys.argv[2:])
+        {one.__name__: one for one in measures}[sys.argv[1]](*sys.argv[2:])

@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoModel, AutoTokenizer
 
-from models.siglip import DEPTHS, GRID, IMAGE_SIZE, TEXT_TOKENS
+from models.siglip import DEPTHS, GRID, IMAGE_SIZE, TEXT_TOKENS, WIDTH
 
 
 class _Vision(torch.nn.Module):
@@ -25,8 +26,8 @@ class _Vision(torch.nn.Module):
         for depth, layer in enumerate(self.tower.encoder.layers, 1):
             hidden = layer(hidden, None)
             if depth in DEPTHS:
-                patches = torch.nn.functional.layer_norm(hidden, (768,))
-                grid = patches.transpose(1, 2).reshape(1, 768, 2 * GRID, 2 * GRID)
+                patches = torch.nn.functional.layer_norm(hidden, (WIDTH,))
+                grid = patches.transpose(1, 2).reshape(1, WIDTH, 2 * GRID, 2 * GRID)
                 grids.append(torch.nn.functional.avg_pool2d(grid, 2).flatten(2).transpose(1, 2))
         embedding = self.tower.head(self.tower.post_layernorm(hidden))
         return torch.nn.functional.normalize(embedding), torch.cat(grids)
@@ -37,8 +38,8 @@ class _Text(torch.nn.Module):
         super().__init__()
         self.tower = tower
 
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        hidden = self.tower.embeddings(ids)
+    def forward(self, words: torch.Tensor) -> torch.Tensor:
+        hidden = words + self.tower.embeddings.position_embedding.weight
         for layer in self.tower.encoder.layers:
             hidden = layer(hidden, None)
         embedding = self.tower.head(self.tower.final_layer_norm(hidden[:, -1]))
@@ -63,11 +64,13 @@ def _write(network: torch.nn.Module, sample: torch.Tensor, file: Path) -> None:
 
 def export(out: Path, name: str) -> None:
     model = AutoModel.from_pretrained(name, attn_implementation="eager")
-    AutoTokenizer.from_pretrained(name).save_pretrained(out)
+    AutoTokenizer.from_pretrained(name).backend_tokenizer.save(str(out / "tokenizer.json"))
+    words = model.text_model.embeddings.token_embedding.weight
+    np.save(out / "words.npy", words.detach().half().numpy())
     _write(
         _Vision(model.vision_model), torch.zeros(1, 3, IMAGE_SIZE, IMAGE_SIZE), out / "vision.onnx"
     )
-    _write(_Text(model.text_model), torch.ones(1, TEXT_TOKENS, dtype=torch.long), out / "text.onnx")
+    _write(_Text(model.text_model), torch.zeros(1, TEXT_TOKENS, WIDTH), out / "text.onnx")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from models.faces import Pixels
 from models.text_network import Floats
 
 FACE_WEIGHTS = WEIGHTS / "face-encoder.safetensors"
-FACE_WIDTH = 256
+FACE_WIDTH, CELLS_ACROSS = 256, 8
 
 
 class FaceEncoder(torch.nn.Module):
@@ -29,18 +29,20 @@ class FaceEncoder(torch.nn.Module):
         encoder.load_state_dict(load_file(file))
         return encoder.eval()
 
-    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The feature and the logit of "edited" for a batch of aligned RGB crops."""
+    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """For aligned RGB crops: the feature, and the logit of "edited", whole and by cell."""
         pixels = (crops.permute(0, 3, 1, 2).float() - 115) / 58
-        features = self.resnet(pixels).pooler_output.flatten(1)
-        return features, self.head(features)[:, 0]
+        cells = self.resnet(pixels).last_hidden_state.flatten(2).mT
+        by_cell = self.head(cells)[..., 0]
+        # A soft maximum, so that one edited eye is not averaged away.
+        return cells.mean(1), by_cell.logsumexp(1) - np.log(by_cell.shape[1]), by_cell
 
     @torch.inference_mode()
-    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats]:
-        """As `forward`, averaged with the mirror image."""
+    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats, Floats]:
+        """As `forward`, averaged with the mirror image; of the cells, each row's top logit."""
         batch = torch.from_numpy(np.stack(crops))
-        features, logits = self(torch.cat([batch, batch.flip(2)]))
-        return (
-            features.view(2, len(crops), -1).mean(0).numpy(),
-            logits.view(2, -1).mean(0).numpy(),
+        features, logits, cells = (
+            each.view(2, len(crops), -1) for each in self(torch.cat([batch, batch.flip(2)]))
         )
+        rows = cells.unflatten(2, (CELLS_ACROSS, CELLS_ACROSS)).amax(3)
+        return features.mean(0).numpy(), logits.mean(0)[:, 0].numpy(), rows.mean(0).numpy()

@@ -13,7 +13,8 @@ from models.siglip import DEPTHS, WIDTH
 
 FUSION_WEIGHTS = WEIGHTS / "mdrum-fusion.safetensors"
 OUTPUTS = ("fake", "face_edited", "mismatch", "text_altered", "entity_replaced")
-RANK, FACE_RANK, AGREEMENTS, LANDMARKS = 16, 8, 4, 512
+RANK, FACE_RANK, AGREEMENTS, LANDMARKS = 16, 8, 3, 512
+TYPICAL_SIMILARITY = 0.075
 FUSION_WIDTH = 2 * len(DEPTHS) + AGREEMENTS + FACE_RANK + 1
 
 
@@ -39,6 +40,7 @@ class FusionNetwork(nn.Module):
         self.rectify = nn.Parameter(torch.randn(len(DEPTHS), WIDTH, RANK) / WIDTH)
         self.query = nn.Sequential(nn.Dropout(0.3), nn.Linear(WIDTH, RANK, bias=False))
         self.face = nn.Sequential(nn.Dropout(0.3), nn.Linear(FACE_WIDTH, FACE_RANK), nn.Tanh())
+        self.dropout = nn.Dropout(0.5)
         self.head = nn.Sequential(
             nn.Linear(FUSION_WIDTH, 64), nn.GELU(), nn.Linear(64, len(OUTPUTS) + 4)
         )
@@ -55,26 +57,23 @@ class FusionNetwork(nn.Module):
     def agreement(self, image: Tensor, text: Tensor) -> Tensor:
         """SigLIP's similarity, and how well each side would suit any other story."""
         similarity = (image * text).sum(-1)
-        centred = nn.functional.cosine_similarity(
-            image - self.photos.mean(0), text - self.headlines.mean(0)
-        )
         # The nearest is left out: in training, it is often the pair's own other half.
         rivals = [
-            (side @ others.T).topk(11).values[:, 1:].mean(-1)
+            (side @ others.T).topk(4).values[:, 1:].mean(-1)
             for side, others in ((image, self.headlines), (text, self.photos))
         ]
-        return torch.stack([20 * similarity, 10 * centred, *(20 * one for one in rivals)], -1)
+        return 60 * (torch.stack([similarity, *rivals], -1) - TYPICAL_SIMILARITY)
 
     def forward(self, inputs: Inputs) -> Prediction:
         # Softmax-free attention between the headline and each cell of the photo, at each depth.
         rectified = torch.einsum("bdcw,dwr->bdcr", inputs.patches.float(), self.rectify)
         cross = torch.einsum("bdcr,br->bdc", rectified, self.query(inputs.text))
+        # The learned features are damped: a few hundred photos are soon known by heart.
         fusion = torch.cat(
             [
-                cross.mean(-1),
-                cross.amax(-1),
+                0.2 * self.dropout(torch.cat([cross.mean(-1), cross.amax(-1)], -1)),
                 self.agreement(inputs.image, inputs.text),
-                self.face(inputs.face[:, :-1]),
+                0.3 * self.dropout(self.face(inputs.face[:, :-1])),
                 inputs.face[:, -1:],
             ],
             -1,

@@ -56,14 +56,13 @@ class TransformersLvlm:
         model = load_pretrained(AutoModelForImageTextToText, self._name, dtype=precision)
         return model.to(device or "cpu").eval()
 
-    def inputs(self, photo: Image.Image, prompt: str, **options: Any) -> Any:
+    def turn(self, prompt: str) -> str:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": prompt}]}
-        text = self.processor.apply_chat_template([turn], add_generation_prompt=True)
-        inputs = self.processor(images=[photo], text=text, return_tensors="pt", **options)
-        return inputs.to(self.model.device, dtype=self.model.dtype)
+        return str(self.processor.apply_chat_template([turn], add_generation_prompt=True))
 
     def ask(self, photo: Image.Image, prompt: str, max_tokens: int) -> str:
-        inputs = self.inputs(photo, prompt)
+        inputs = self.processor(images=[photo], text=self.turn(prompt), return_tensors="pt")
+        inputs = inputs.to(self.model.device, dtype=self.model.dtype)
         tokens = self.model.generate(**inputs, max_new_tokens=max_tokens, do_sample=False)
         written = tokens[0, inputs["input_ids"].shape[1] :]
         return str(self.processor.decode(written, skip_special_tokens=True))

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from PIL import Image
 from safetensors.torch import load_file
@@ -12,7 +11,7 @@ from torch import Tensor, nn
 from models.cache import WEIGHTS
 from models.fusion import FUSION_WIDTH, OUTPUTS, Prediction
 from models.lvlm import SMOLVLM, load_pretrained
-from models.siglip import WIDTH
+from models.siglip import WIDTH, square_pixels
 
 PROMPT_WEIGHTS = WEIGHTS / "mdrum-prompts.safetensors"
 TOKEN_WIDTH, CONVERTED, SEMANTIC, ADAPTIVE = 960, 2, 1, 5
@@ -57,8 +56,7 @@ class FrozenLvlm:
 
     @torch.no_grad()
     def view(self, photo: Image.Image) -> Tensor:
-        square = photo.resize((VIEW_SIZE, VIEW_SIZE), Image.Resampling.LANCZOS)
-        pixels = torch.tensor(np.asarray(square)).permute(2, 0, 1)[None] / 127.5 - 1
+        pixels = torch.from_numpy(square_pixels(photo, VIEW_SIZE))
         inner = self.model.model
         return inner.connector(inner.vision_model(pixel_values=pixels).last_hidden_state)[0]
 

@@ -19,21 +19,23 @@ FACE = FoundFace(
 def corpus(tmp_path, monkeypatch):
     photo().save(file := tmp_path / "photo.png")
     names = ["Ana Ruiz", "Bob Chen"] * 2
+    verbs = [("wins", "lost"), ("lost", "wins"), ("wins", "lost"), ("wins", "lost")]
     pairs = [
-        NewsPair(f"{row}A", file, f"{name} wins vote {row}", ("train", "test")[row // 2], [FACE])
-        for row, name in enumerate(names)
+        NewsPair(f"{row}A", file, f"{name} {verb} vote {row}", ("train", "test")[row // 2], [FACE])
+        for row, (name, (verb, _)) in enumerate(zip(names, verbs, strict=True))
     ]
-    edits = {
-        "entity": {"start": 0, "end": 8},
-        "reversal": {"start": 9, "end": 13, "words": "loses"},
+    notes = {
+        pair.id: hffn.Annotation(
+            id=pair.id,
+            domain="politics",
+            entity={"start": 0, "end": 8},
+            reversal={"start": 9, "end": 13, "words": opposite},
+        )
+        for pair, (_, opposite) in zip(pairs, verbs, strict=True)
     }
     monkeypatch.setattr(hffn, "news_pairs", lambda: pairs)
     monkeypatch.setattr(hffn, "pairs_by_id", lambda: {pair.id: pair for pair in pairs})
-    monkeypatch.setattr(
-        hffn,
-        "annotations",
-        lambda: {pair.id: hffn.Annotation(id=pair.id, **edits) for pair in pairs},
-    )
+    monkeypatch.setattr(hffn, "annotations", lambda: notes)
 
 
 def test_every_type_is_built_and_the_test_keeps_its_own_ways(corpus):
@@ -43,14 +45,19 @@ def test_every_type_is_built_and_the_test_keeps_its_own_ways(corpus):
         "real": "Ana Ruiz wins vote 0",
         "face_swap": "Ana Ruiz wins vote 0",
         "face_edit": "Ana Ruiz wins vote 0",
-        "out_of_context": "Bob Chen wins vote 1",
-        "reversed_headline": "Ana Ruiz loses vote 0",
+        "out_of_context": "Bob Chen lost vote 1",
+        "reversed_headline": "Ana Ruiz lost vote 0",
         "replaced_entity": "Bob Chen wins vote 0",
-        "face+reversed_headline": "Ana Ruiz loses vote 0",
+        "face+reversed_headline": "Ana Ruiz lost vote 0",
         "face+replaced_entity": "Bob Chen wins vote 0",
     }
     assert {sample.forgery for sample in train} == {None, "blend_swap", "part_edit"}
     assert not {one.source for one in train} & {one.source for one in hffn.samples("test")}
+
+
+def test_a_word_is_put_in_no_more_often_than_it_is_taken_out(corpus):
+    everything = hffn.samples("train") + hffn.samples("test")
+    assert [one.source for one in everything if one.kind == "reversed_headline"] == ["0A", "1A"]
 
 
 @pytest.mark.parametrize("forgery", hffn.FORGERIES)

@@ -34,5 +34,4 @@ CHECKS = TypeAdapter(dict[Finding, Check])
 
 @cache
 def checks() -> dict[Finding, Check]:
-    """A type that the network cannot tell from chance is left out, and is never reported."""
     return CHECKS.validate_json(CALIBRATION.read_bytes())

@@ -11,28 +11,23 @@ if TYPE_CHECKING:
     from tools.mdrum.detector import Examination
 
 FITS = -1.0  # A mismatch logit under this is good evidence of a shared subject.
-HEADLINE_CLUES: dict[Finding, str] = {
-    "mismatch": "The headline does not seem to be about this photo. It may be out of context, or "
-    "only a stock photo.",
-    "text_altered": "The headline reads as if its sense had been turned round.",
-    "entity_replaced": "The name in the headline suits the photo less than usual. Only a "
-    "fact-check can show that it is wrong.",
-}
+FACE_ROWS = ("brow", "brow", "eyes", "eyes", "nose and cheeks", "mouth", "mouth", "chin")
+MISMATCH = (
+    "The headline does not seem to be about this photo. It may be out of context, or only a stock "
+    "photo."
+)
 
 
 def add_findings(report: ImageReport, examination: "Examination", photo: Box) -> None:
     _add_faces(report, examination, photo)
     if not examination.inputs.text.any():
         return
-    for finding, text in HEADLINE_CLUES.items():
-        _add_clue(report, finding, text, examination.logit(finding))
     logit = examination.logit("mismatch")
     report.mismatch = round(checks()["mismatch"].score(logit), 3)
-    doubted = {clue.finding for clue in report.clues} & HEADLINE_CLUES.keys()
-    if "mismatch" in doubted:
+    if _add_clue(report, "mismatch", MISMATCH, logit):
         report.headline_fit = "mismatch"
     else:
-        report.headline_fit = "fits" if logit < FITS and not doubted else "unclear"
+        report.headline_fit = "fits" if logit < FITS else "unclear"
 
 
 def _add_faces(report: ImageReport, examination: "Examination", photo: Box) -> None:
@@ -44,14 +39,17 @@ def _add_faces(report: ImageReport, examination: "Examination", photo: Box) -> N
             face.edited = round(check.score(scored.logit), 3)
             across = (face.box[0] + face.box[2] - 2 * photo[0]) / (2 * (photo[2] - photo[0]))
             place = ("on the left", "in the middle", "on the right")[min(2, int(3 * across))]
-            text = f"The face {place} has traces like those of a swapped or retouched face."
+            text = (
+                f"The face {place} has traces like those of a swapped or retouched face, most of "
+                f"all around the {FACE_ROWS[scored.most_suspect_row]}."
+            )
             face.flagged = _add_clue(report, "face_edited", text, scored.logit)
         report.faces.append(face)
 
 
 def _add_clue(report: ImageReport, finding: Finding, text: str, logit: float) -> bool:
-    check = checks().get(finding)
-    if not (check and (strength := check.strength(logit))):
+    check = checks()[finding]
+    if not (strength := check.strength(logit)):
         return False
     rate = check.false_alarm_rate
     report.clues.append(Clue(finding=finding, text=text, strength=strength, false_alarm_rate=rate))

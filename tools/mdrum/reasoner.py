@@ -10,7 +10,7 @@ from PIL import Image
 import prompts
 from models.lazy import lazy
 from models.lvlm import Lvlm
-from models.prompt_learner import PROMPT_WEIGHTS, FrozenLvlm, PromptLearner
+from models.prompt_learner import FrozenLvlm, PromptLearner
 from tools.mdrum.detector import Examination
 
 MAX_TOKENS = 28
@@ -32,31 +32,25 @@ class Reasoner(Protocol):
 
 
 class BuiltInReasoner:
-    """SmolVLM. Trained prompts, where there are any, carry the detector's features to it."""
+    """SmolVLM, with learned prompts that carry the detector's features to it."""
 
     @lazy
     def _lvlm(self) -> FrozenLvlm:
         return FrozenLvlm()
 
     @lazy
-    def _learner(self) -> PromptLearner | None:
-        return PromptLearner.load() if PROMPT_WEIGHTS.exists() else None
+    def _learner(self) -> PromptLearner:
+        return PromptLearner.load()
 
     @torch.no_grad()
     def describe(self, photo: Image.Image, examination: Examination, clues: Sequence[str]) -> str:
-        lvlm, view = self._lvlm, self._lvlm.view(photo)
-        if self._learner is None:
-            turn = [
-                lvlm.question(view, prompts.render("picture_caption")),
-                lvlm.answer(f" {OPENING}"),
-            ]
-        else:
-            turn = [
-                lvlm.question(view, prompts.render("picture_question")),
-                self._learner(examination.prediction, examination.inputs.image)[0],
-                # The first step of the reasoning is given, so it cannot go against the findings.
-                lvlm.answer(f"{ANSWERS[bool(clues)]} {OPENING}"),
-            ]
+        lvlm = self._lvlm
+        turn = [
+            lvlm.question(lvlm.view(photo), prompts.render("picture_question")),
+            self._learner(examination.prediction, examination.inputs.image)[0],
+            # The first step of the reasoning is given, so it cannot go against the findings.
+            lvlm.answer(f"{ANSWERS[bool(clues)]} {OPENING}"),
+        ]
         return OPENING + lvlm.finish_sentence(torch.cat(turn), MAX_TOKENS)
 
 

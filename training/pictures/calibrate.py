@@ -19,14 +19,8 @@ from training.pictures.fusion import labels
 from training.pictures.sources import Split
 
 # Under the limits of 2% and 5%, since a few hundred photos fix a threshold only roughly.
-FALSE_ALARMS: dict[Finding, float] = {
-    "face_edited": 0.015,
-    "mismatch": 0.03,
-    "text_altered": 0.01,
-    "entity_replaced": 0.01,
-}
+FALSE_ALARMS: dict[Finding, float] = {"face_edited": 0.015, "mismatch": 0.03}
 WEAR = {"forwarded": (35, 0.8), "enlarged": (75, 1.6)}  # JPEG quality and scale.
-LEAST_CAUGHT = 0.15
 
 
 def worn(sample: hffn.Sample, wear: str) -> Pixels:
@@ -58,34 +52,30 @@ def scores(split: Split) -> dict[Finding, tuple[Floats, Floats]]:
     samples = [sample for sample in hffn.samples(split) if not sample.forgery]
     inputs, wanted = features.inputs(samples), labels(samples).numpy() > 0
     logits = FusionNetwork.load()(inputs).logits.numpy()
-    found = {}
-    for finding in FALSE_ALARMS:
-        column = OUTPUTS.index(finding)
-        found[finding] = (logits[~wanted[:, 0], column], logits[wanted[:, column], column])
+    column = OUTPUTS.index("mismatch")
     forged = [
         suspect.logit if (suspect := most_suspect(features.sample_faces(sample)[0])) else -np.inf
         for sample in hffn.samples(split)
         if sample.forgery and not sample.text_change
     ]
-    found["face_edited"] = (worst_face_logits(split), np.array(forged, np.float32))
-    return found
+    return {
+        "face_edited": (worst_face_logits(split), np.array(forged, np.float32)),
+        "mismatch": (logits[~wanted[:, 0], column], logits[wanted[:, column], column]),
+    }
 
 
 def calibrate() -> dict[Finding, Check]:
     checks, tested = {}, scores("test")
-    for finding, (innocent, guilty) in scores("validation").items():
+    for finding, (innocent, _) in scores("validation").items():
         threshold = float(np.quantile(innocent, 1 - FALSE_ALARMS[finding], method="higher"))
-        caught = (guilty > threshold).mean()
-        print(f"{finding}: catches {caught:.0%} of {len(guilty)} validation samples")
-        if caught >= LEAST_CAUGHT:
-            false_alarms, caught = ((logits > threshold).mean() for logits in tested[finding])
-            checks[finding] = Check(
-                threshold=round(threshold, 3),
-                highest_innocent=round(float(innocent.max()), 3),
-                # No few hundred photos can show that a rate is zero.
-                false_alarm_rate=round(max(false_alarms, 1 / len(tested[finding][0])), 3),
-                caught=round(caught, 3),
-            )
+        false_alarms, caught = ((logits > threshold).mean() for logits in tested[finding])
+        checks[finding] = Check(
+            threshold=round(threshold, 3),
+            highest_innocent=round(float(innocent.max()), 3),
+            # No few hundred photos can show that a rate is zero.
+            false_alarm_rate=round(max(false_alarms, 1 / len(tested[finding][0])), 3),
+            caught=round(caught, 3),
+        )
     return checks
 
 

@@ -53,6 +53,24 @@ def _paste(photo: Pixels, layer: Pixels, mask: Pixels) -> Pixels:
     return _mix(photo, (layer - own_mean) * np.sqrt((spread + 1) / (own_spread + 1)) + mean, mask)
 
 
+def _relit(photo: Pixels, face: FoundFace, layer: Pixels, rng: Generator) -> Pixels:
+    """The layer under the photo's own light, as a careful forger would make it."""
+    blur = face.width * rng.uniform(0.07, 0.2)
+    light, own = (cv2.GaussianBlur(one, (0, 0), blur) + np.float32(8) for one in (photo, layer))
+    return layer * light / own
+
+
+def relit_graft(photo: Pixels, face: FoundFace, donor: Portrait, rng: Generator) -> Pixels:
+    """Another's face or features, relit and a little out of place. It trains the encoder only."""
+    nudge = rng.normal(0, face.width * 0.02, (5, 2)).astype(np.float32)
+    askew = FoundFace(face.box, face.landmarks + nudge)
+    layer = _relit(photo, face, _donor_layer(photo, askew, donor), rng)
+    parts = [PARTS[part] for part in rng.choice(len(PARTS), rng.integers(1, 3), replace=False)]
+    for region in [WHOLE_FACE] if rng.random() < 0.5 else parts:
+        photo = _mix(photo, layer, _mask(photo, face, region, rng))
+    return photo
+
+
 def blend_swap(photo: Pixels, face: FoundFace, donor: Portrait, rng: Generator) -> Pixels:
     return _paste(photo, _donor_layer(photo, face, donor), _mask(photo, face, WHOLE_FACE, rng))
 

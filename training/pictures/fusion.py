@@ -20,10 +20,10 @@ PARTS = {"image": ("patches", "image"), "text": ("text",), "face": ("face", "fac
 
 
 def training_samples() -> list[hffn.Sample]:
-    """The annotated photos and the first of the rest: each further one costs an encoding."""
+    """The summarised photos and the first of the rest: each further one costs an encoding."""
     samples = hffn.samples("train")
     first = set(list(dict.fromkeys(sample.source for sample in samples))[:PHOTOS])
-    return [sample for sample in samples if sample.domain or sample.source in first]
+    return [sample for sample in samples if sample.summary or sample.source in first]
 
 
 def labels(samples: Sequence[hffn.Sample]) -> Tensor:
@@ -54,6 +54,9 @@ def detection_loss(prediction: Prediction, wanted: Tensor, box: Tensor) -> Tenso
     # Real pairs are a quarter of the samples; weighting them puts an even chance at zero.
     weights = torch.ones_like(wanted)
     weights[:, 0] += 2 * (1 - wanted[:, 0])
+    # Wrong names and wrong headlines shade into each other, so neither counts against the other.
+    weights[:, 2] -= wanted[:, 4]
+    weights[:, 4] -= wanted[:, 2]
     loss = functional.binary_cross_entropy_with_logits(prediction.logits, wanted, weights) * 5
     if (forged := wanted[:, 1] > 0).any():
         found, box = prediction.box[forged], box[forged]

@@ -5,6 +5,7 @@ python -m training.pictures.hffn OUT    writes its pictures and samples.jsonl
 
 import json
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -48,6 +49,9 @@ class Edit(BaseModel):
     end: int
     words: str = ""
 
+    def replaced(self, headline: str) -> str:
+        return headline[self.start : self.end]
+
     def apply(self, headline: str) -> str:
         return headline[: self.start] + self.words + headline[self.end :]
 
@@ -56,7 +60,7 @@ class Annotation(BaseModel):
     """What a model wrote about one pair."""
 
     id: str
-    domain: str | None = None
+    domain: str
     reversal: Edit | None = None
     entity: Edit | None = None
     summary: str | None = None
@@ -65,7 +69,7 @@ class Annotation(BaseModel):
 class Sample(BaseModel):
     source: str
     split: Split
-    domain: str | None
+    domain: str
     headline: str
     forgery: str | None = None
     text_change: TextChange | None = None
@@ -126,22 +130,38 @@ def samples(split: Split) -> list[Sample]:
     rng = np.random.default_rng(0)
     # Headlines and names only change places, so that words alone cannot tell real from fake.
     strangers = [pair.headline for pair in pairs[1:] + pairs[:1]]
-    names = [
-        pair.headline[note.entity.start : note.entity.end]
-        for pair in pairs
-        if (note := annotations().get(pair.id)) and note.entity
-    ]
+    names = defaultdict(list)
+    for pair in pairs:
+        if name := (note := annotations()[pair.id]).entity:
+            names[note.domain].append(name.replaced(pair.headline))
+    reversible = _fair_reversals()
     return [
         sample
         for pair, stranger in zip(pairs, strangers, strict=True)
-        for sample in _variants(pair, stranger, names, rng)
+        for sample in _variants(pair, stranger, names, pair.id in reversible, rng)
     ]
 
 
+def _fair_reversals() -> set[str]:
+    """No words are put in more often than they are taken out, or "denies" would mark a fake."""
+    edits = [(pair, edit) for pair in news_pairs() if (edit := annotations()[pair.id].reversal)]
+    spare = Counter(edit.replaced(pair.headline).lower() for pair, edit in edits)
+    fair = set()
+    for pair, edit in edits:
+        if spare[edit.words.lower()]:
+            spare[edit.words.lower()] -= 1
+            fair.add(pair.id)
+    return fair
+
+
 def _variants(
-    pair: NewsPair, stranger: str, names: list[str], rng: np.random.Generator
+    pair: NewsPair,
+    stranger: str,
+    names: dict[str, list[str]],
+    reversible: bool,
+    rng: np.random.Generator,
 ) -> Iterator[Sample]:
-    note = annotations().get(pair.id, Annotation(id=pair.id))
+    note = annotations()[pair.id]
     real = Sample(
         source=pair.id,
         split=pair.split,
@@ -152,12 +172,12 @@ def _variants(
     yield real
     yield real.model_copy(update={"headline": stranger, "text_change": "out_of_context"})
     edits = []
-    if note.reversal:
+    if note.reversal and reversible:
         headline = note.reversal.apply(pair.headline)
         edits.append({"headline": headline, "text_change": "reversed_headline"})
     if note.entity:
-        own = pair.headline[note.entity.start : note.entity.end]
-        others = [name for name in names if not set(name.split()) & set(pair.headline.split())]
+        own, words = note.entity.replaced(pair.headline), set(pair.headline.split())
+        others = [name for name in names[note.domain] if not set(name.split()) & words]
         alike = [name for name in others if (" " in name) == (" " in own)]
         replacement = note.entity.model_copy(update={"words": str(rng.choice(alike or others))})
         edits.append(

@@ -1,6 +1,6 @@
 """Trains the prompt learner against the frozen SmolVLM, in the paper's two stages (section 4.4).
 
-python -m training.pictures.prompt_learner [--detection-steps 15] [--reasoning-steps 40]
+python -m training.pictures.prompt_learner [--detection-steps 10] [--reasoning-steps 45]
 """
 
 import argparse
@@ -15,14 +15,14 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 import prompts
-from models.fusion import FusionNetwork, Prediction
-from models.prompt_learner import PROMPT_WEIGHTS, FrozenLvlm, PromptLearner
+from models.fusion import FUSION_WIDTH, FusionNetwork, Prediction
+from models.prompt_learner import PROMPT_WEIGHTS, TOKEN_WIDTH, FrozenLvlm, PromptLearner
 from tools.mdrum.reasoner import ANSWERS, OPENING
 from training.pictures import features, hffn
 from training.pictures.sources import kept
 
-FIRST_WORDS = " Answer yes or no, then describe briefly."
 PHOTOS = 60  # Each costs a pass of the vision tower, which is dearer than a step.
+HELD_OUT = 12
 IGNORED = -100
 
 
@@ -55,52 +55,77 @@ def language_loss(lvlm: FrozenLvlm, past: Any, learned: Tensor, targets: Sequenc
     return losses.sum() / (ids != IGNORED).sum() + 0.3 * losses[:, 0].mean()
 
 
+@torch.no_grad()
+def untrained_learner(lvlm: FrozenLvlm) -> PromptLearner:
+    """Prompts that start as the words "Answer yes" or "Answer no", as the head has judged."""
+    learner = PromptLearner()
+    yes, no = (lvlm.embed(f" Answer {word}, then describe it briefly.") for word in ("yes", "no"))
+    middle = (yes + no) / 2
+    for layer, rows in ((learner.converter, middle[:2]), (learner.semantic[1], middle[2:3])):
+        layer.weight.mul_(0.05)
+        layer.bias.copy_(rows.flatten())
+    learner.converter.weight[TOKEN_WIDTH:, FUSION_WIDTH] = (no - middle)[1]
+    learner.adaptive.copy_(middle[3:])
+    return learner
+
+
+class Lessons:
+    """For each summarised photo, its real pair and one of its fakes."""
+
+    def __init__(self, lvlm: FrozenLvlm) -> None:
+        self._lvlm = lvlm
+        self._samples = [sample for sample in hffn.samples("train") if sample.summary]
+        self._inputs = features.inputs(self._samples)
+        with torch.no_grad():
+            self._predicted = FusionNetwork.load()(self._inputs)
+        self._real = [row for row, sample in enumerate(self._samples) if not sample.fake]
+        self._pasts: dict[int, Any] = {}
+
+    def loss(self, learner: PromptLearner, photo: int, seed: int, reasons: bool) -> Tensor:
+        lvlm, samples, real = self._lvlm, self._samples, self._real[photo]
+        source = samples[real].source
+        fakes = [row for row, one in enumerate(samples) if one.source == source and one.fake]
+        rows = [real, int(np.random.default_rng([seed, photo]).choice(fakes))]
+        if photo not in self._pasts:
+            with torch.no_grad():
+                self._pasts[photo] = lvlm.run(question(lvlm, samples[real])[None]).cache
+        targets = [
+            reasoning(samples[row]) if reasons else ANSWERS[samples[row].fake] for row in rows
+        ]
+        predicted = Prediction(*(part[rows] for part in self._predicted))
+        learned = learner(predicted, self._inputs.image[rows])
+        return language_loss(lvlm, self._pasts[photo], learned, targets)
+
+    @torch.no_grad()
+    def held_out_loss(self, learner: PromptLearner) -> float:
+        photos = range(PHOTOS, PHOTOS + HELD_OUT)
+        return float(np.mean([self.loss(learner, photo, 0, reasons=True) for photo in photos]))
+
+
 def train(detection_steps: int, reasoning_steps: int) -> None:
     torch.manual_seed(0)
-    rng, lvlm, learner = np.random.default_rng(0), FrozenLvlm(), PromptLearner()
-    samples = [sample for sample in hffn.samples("train") if sample.summary]
-    inputs = features.inputs(samples)
-    with torch.no_grad():
-        predicted = FusionNetwork.load()(inputs)
-        words = lvlm.embed(FIRST_WORDS)[-8:]
-        for layer, rows in ((learner.converter, words[:2]), (learner.semantic[1], words[2:3])):
-            layer.weight.mul_(0.05)
-            layer.bias.copy_(rows.flatten())
-        learner.adaptive.copy_(words[3:])
+    lvlm = FrozenLvlm()
+    learner, lessons = untrained_learner(lvlm), Lessons(lvlm)
+    print(f"Held-out loss before: {lessons.held_out_loss(learner):.3f}", flush=True)
     optimiser = torch.optim.AdamW(learner.parameters(), lr=6e-3, betas=(0.8, 0.95))
     steps = detection_steps + reasoning_steps
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.15, steps)
-    real_rows = [row for row, sample in enumerate(samples) if not sample.fake][:PHOTOS]
-    pasts: dict[str, Any] = {}
     for step in range(steps):
-        losses = []
-        for turn in range(2):
-            real = real_rows[(2 * step + turn) % len(real_rows)]
-            source = samples[real].source
-            fakes = [row for row, one in enumerate(samples) if one.source == source and one.fake]
-            rows = [real, int(rng.choice(fakes))]
-            if source not in pasts:
-                with torch.no_grad():
-                    pasts[source] = lvlm.run(question(lvlm, samples[real])[None]).cache
-            targets = [
-                ANSWERS[samples[row].fake] if step < detection_steps else reasoning(samples[row])
-                for row in rows
-            ]
-            learned = learner(Prediction(*(part[rows] for part in predicted)), inputs.image[rows])
-            loss = language_loss(lvlm, pasts[source], learned, targets)
+        for photo in (2 * step, 2 * step + 1):
+            loss = lessons.loss(learner, photo % PHOTOS, step, reasons=step >= detection_steps)
             loss.backward()
-            losses.append(loss.item())
         torch.nn.utils.clip_grad_norm_(learner.parameters(), 1)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
-        print(f"step {step + 1} of {steps}: loss {np.mean(losses):.3f}", flush=True)
+        print(f"step {step + 1} of {steps}: loss {loss.item():.3f}", flush=True)
         tensors = learner.state_dict().items()
         save_file({name: tensor.half() for name, tensor in tensors}, PROMPT_WEIGHTS)
+    print(f"Held-out loss after: {lessons.held_out_loss(learner):.3f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--detection-steps", type=int, default=15)
-    parser.add_argument("--reasoning-steps", type=int, default=40)
+    parser.add_argument("--detection-steps", type=int, default=10)
+    parser.add_argument("--reasoning-steps", type=int, default=45)
     train(**vars(parser.parse_args()))
