@@ -38,11 +38,11 @@ class FaceEncoder(torch.nn.Module):
         return cells.mean(1), by_cell.logsumexp(1) - np.log(by_cell.shape[1]), by_cell
 
     @torch.inference_mode()
-    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats, Floats]:
-        """As `forward`, averaged with the mirror image; of the cells, each row's top logit."""
+    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats]:
+        """The feature and the whole logit, averaged with the mirror image's."""
         batch = torch.from_numpy(np.stack(crops))
-        features, logits, cells = (
-            each.view(2, len(crops), -1) for each in self(torch.cat([batch, batch.flip(2)]))
+        features, logits, _ = self(torch.cat([batch, batch.flip(2)]))
+        return (
+            features.view(2, len(crops), -1).mean(0).numpy(),
+            logits.view(2, -1).mean(0).numpy(),
         )
-        rows = cells.unflatten(2, (CELLS_ACROSS, CELLS_ACROSS)).amax(3)
-        return features.mean(0).numpy(), logits.mean(0)[:, 0].numpy(), rows.mean(0).numpy()

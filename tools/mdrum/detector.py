@@ -26,7 +26,6 @@ class ScoredFace:
     box: Floats
     logit: float | None = None  # None for a face that was not judged.
     feature: Floats | None = None
-    most_suspect_row: int = 0  # Of the encoder's cells, from brow to chin.
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,12 @@ def score_faces(
     judged = [face for face in found[:MOST_FACES] if face.width >= SMALLEST_FACE]
     faces = []
     if judged:
-        crops = [aligned_crop(photo, face.landmarks) for face in judged]
-        features, logits, rows = encoder.encode(crops)
+        features, logits = encoder.encode([aligned_crop(photo, face.landmarks) for face in judged])
         # Each further face is one more chance of a false alarm, so each must be more suspect.
         logits = logits - np.log(len(judged)) / 2
         faces = [
-            ScoredFace(face.box, float(logit), feature, int(by_row.argmax()))
-            for face, logit, feature, by_row in zip(judged, logits, features, rows, strict=True)
+            ScoredFace(face.box, float(logit), feature)
+            for face, logit, feature in zip(judged, logits, features, strict=True)
         ]
     return faces + [ScoredFace(face.box) for face in found[len(judged) :]]
 

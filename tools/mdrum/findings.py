@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from tools.mdrum.detector import Examination
 
 FITS = -1.0  # A mismatch logit under this is good evidence of a shared subject.
-FACE_ROWS = ("brow", "brow", "eyes", "eyes", "nose and cheeks", "mouth", "mouth", "chin")
 MISMATCH = (
     "The headline does not seem to be about this photo. It may be out of context, or only a stock "
     "photo."
@@ -39,10 +38,7 @@ def _add_faces(report: ImageReport, examination: "Examination", photo: Box) -> N
             face.edited = round(check.score(scored.logit), 3)
             across = (face.box[0] + face.box[2] - 2 * photo[0]) / (2 * (photo[2] - photo[0]))
             place = ("on the left", "in the middle", "on the right")[min(2, int(3 * across))]
-            text = (
-                f"The face {place} has traces like those of a swapped or retouched face, most of "
-                f"all around the {FACE_ROWS[scored.most_suspect_row]}."
-            )
+            text = f"The face {place} has traces like those of a swapped or retouched face."
             face.flagged = _add_clue(report, "face_edited", text, scored.logit)
         report.faces.append(face)
 
