@@ -72,7 +72,7 @@ def faces() -> None:
 
 def _report_mismatch(name: str, true: Inputs, wrong: Inputs) -> None:
     network = FusionNetwork.load()
-    ours = [network(side).logits[:, OUTPUTS.index("mismatch")].numpy() for side in (true, wrong)]
+    ours = [network.mismatch(side).numpy() for side in (true, wrong)]
     plain = [-(side.image * side.text).sum(-1).numpy() for side in (true, wrong)]
     flagged = [(side > checks()["mismatch"].threshold).mean() for side in ours]
     print(f"mismatch AUC, {name}: {auc(*ours)}; SigLIP alone {auc(*plain)}")
@@ -108,7 +108,7 @@ def mismatch() -> None:
 
 def findings(network: FusionNetwork, inputs: Inputs) -> dict[str, Pixels]:
     """Which samples get each finding, as the product decides it."""
-    logits = dict(zip(OUTPUTS, network(inputs).logits.T.numpy(), strict=True))
+    logits = {"mismatch": network.mismatch(inputs).numpy()}
     logits["face_edited"] = np.where(inputs.face_box.any(-1), inputs.face[:, -1], -np.inf)
     return {finding: logits[finding] > check.threshold for finding, check in checks().items()}
 

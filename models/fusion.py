@@ -64,6 +64,11 @@ class FusionNetwork(nn.Module):
         ]
         return 60 * (torch.stack([similarity, *rivals], -1) - TYPICAL_SIMILARITY)
 
+    def mismatch(self, inputs: Inputs) -> Tensor:
+        """Judged without the face: in training, a forged face always has its own headline."""
+        logits: Tensor = self(inputs._replace(face=torch.zeros_like(inputs.face))).logits
+        return logits[:, OUTPUTS.index("mismatch")]
+
     def forward(self, inputs: Inputs) -> Prediction:
         # Softmax-free attention between the headline and each cell of the photo, at each depth.
         rectified = torch.einsum("bdcw,dwr->bdcr", inputs.patches.float(), self.rectify)

@@ -42,6 +42,11 @@ def test_a_forged_face_in_a_screenshot_is_boxed(services):
     assert services.pictures.annotated(reading, report).getpixel((left, bottom - 10)) == RED
 
 
+def test_a_forged_face_does_not_hide_a_wrong_headline(services):
+    _, report = inspect(services, forged(), "Wildfire forces thousands to flee coastal towns")
+    assert report.findings == ["face_edited", "mismatch"]
+
+
 def test_a_headline_from_another_story_is_a_mismatch(services):
     _, report = inspect(
         services, photo("coffee"), "Wildfire forces thousands to flee coastal towns"

@@ -10,7 +10,7 @@ from PIL import Image
 
 from models.face_encoder import FACE_WIDTH, FaceEncoder
 from models.faces import FaceDetector, FoundFace, Pixels, aligned_crop
-from models.fusion import OUTPUTS, FusionNetwork, Inputs, Prediction
+from models.fusion import FusionNetwork, Inputs, Prediction
 from models.lazy import lazy
 from models.siglip import WIDTH, Seen, Siglip
 from models.text_network import Floats
@@ -33,9 +33,7 @@ class Examination:
     faces: list[ScoredFace]
     inputs: Inputs
     prediction: Prediction
-
-    def logit(self, output: str) -> float:
-        return float(self.prediction.logits[0, OUTPUTS.index(output)])
+    mismatch_logit: float
 
 
 def find_faces(photo: Image.Image, finder: FaceDetector) -> list[FoundFace]:
@@ -96,4 +94,5 @@ class Detector:
         text = self._siglip.read(headline) if headline else None
         inputs = network_inputs(self._siglip.see(photo), text, faces, photo.size)
         with torch.no_grad():
-            return Examination(faces, inputs, self._network(inputs))
+            mismatch = float(self._network.mismatch(inputs))
+            return Examination(faces, inputs, self._network(inputs), mismatch)

@@ -21,7 +21,7 @@ def add_findings(report: ImageReport, examination: "Examination", photo: Box) ->
     _add_faces(report, examination, photo)
     if not examination.inputs.text.any():
         return
-    logit = examination.logit("mismatch")
+    logit = examination.mismatch_logit
     report.mismatch = round(checks()["mismatch"].score(logit), 3)
     if _add_clue(report, "mismatch", MISMATCH, logit):
         report.headline_fit = "mismatch"

@@ -51,7 +51,7 @@ def scores(split: Split) -> dict[Finding, tuple[Floats, Floats]]:
     """Each finding's logits on untouched pairs, and on pairs that deserve it."""
     samples = [sample for sample in hffn.samples(split) if not sample.forgery]
     inputs, wanted = features.inputs(samples), labels(samples).numpy() > 0
-    logits = FusionNetwork.load()(inputs).logits.numpy()
+    logits = FusionNetwork.load().mismatch(inputs).numpy()
     column = OUTPUTS.index("mismatch")
     forged = [
         suspect.logit if (suspect := most_suspect(features.sample_faces(sample)[0])) else -np.inf
@@ -60,7 +60,7 @@ def scores(split: Split) -> dict[Finding, tuple[Floats, Floats]]:
     ]
     return {
         "face_edited": (worst_face_logits(split), np.array(forged, np.float32)),
-        "mismatch": (logits[~wanted[:, 0], column], logits[wanted[:, column], column]),
+        "mismatch": (logits[~wanted[:, 0]], logits[wanted[:, column]]),
     }
 
 
