@@ -63,7 +63,7 @@ class Run:
 @app.command()
 def speed(cases: Path, posts: int = 300, only: str = ALL) -> None:
     """A day's queue, a third of it false."""
-    with _workplace() as folder:
+    with workplace() as folder:
         print(_batch(folder, _queue(cases, posts), ["--only", only]))
 
 
@@ -72,7 +72,7 @@ def sizing(cases: Path, posts: int = 96) -> None:
     """Projects this machine's rates to a million posts a day, as a Markdown table."""
     print(f"| `--only` | Posts a second on {os.cpu_count()} cores | Memory | Such workers needed |")
     print("|---|---|---|---|")
-    with _workplace() as folder:
+    with workplace() as folder:
         for only in ("verdict", "verdict,frames", "verdict,frames,reply"):
             run = _batch(folder, _queue(cases, posts), ["--only", only])
             workers = math.ceil(HEADROOM * MILLION_A_DAY / run.rate)
@@ -83,7 +83,7 @@ def sizing(cases: Path, posts: int = 96) -> None:
 @app.command()
 def scale(cases: Path, posts: int = 60, only: str = "verdict") -> None:
     """The same posts ten times over. With `--only image` no model runs, which times the rest."""
-    with _workplace() as folder:
+    with workplace() as folder:
         texts = _queue(cases, posts)
         print(small := _batch(folder, texts, ["--only", only]), flush=True)
         print(large := _batch(folder, texts * 10, ["--only", only]))
@@ -100,7 +100,7 @@ def ray(
 ) -> None:
     """Compares a local run with one on Ray. --server sends the library through Chroma first."""
     texts = _queue(cases, posts)
-    with _workplace() as folder, ExitStack() as servers:
+    with workplace() as folder, ExitStack() as servers:
         print("Local:", local := _batch(folder, texts, ["--only", only]), flush=True)
         cluster = servers.enter_context(ray_cluster(folder, workers))
         settings = dict(cluster.environment)
@@ -117,7 +117,7 @@ def ray(
 @app.command()
 def clients(cases: Path, clients: int = 20, seconds: int = 120) -> None:
     """Users who check and chat at once, while another keeps opening the page."""
-    with _workplace() as folder:
+    with workplace() as folder:
         print(load_server(folder, _queue(cases, 180), clients, seconds))
 
 
@@ -129,7 +129,7 @@ def _queue(cases: Path, count: int) -> list[str]:
 
 
 @contextmanager
-def _workplace() -> Iterator[Path]:
+def workplace() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(Settings().home / "library", Path(folder, "home", "library"))
         library = Services(Settings(home=Path(folder, "home"))).library

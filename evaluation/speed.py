@@ -1,85 +1,133 @@
-"""Postcheck beside the plain stack, in one run: python -m evaluation.speed CASES [--posts N]"""
+"""Postcheck beside the plain stack, in one run: time, verdict rates and memory.
 
-import argparse
+python -m evaluation.speed text CASES [--timed 3] [--rated 30]
+python -m evaluation.speed pictures [--timed 2]
+"""
+
+import io
 import random
 import resource
 import statistics
-import subprocess
-import sys
-import time
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from assistant.checking import check_posts
+import typer
+from PIL import Image
+
+import prompts
+from assistant.checking import Checker, Job, check_posts
 from assistant.report import Post
 from assistant.settings import Settings
+from assistant.toolbox import Toolbox
 from assistant.wiring import Services
-from evaluation.plain_stack import plain_verdict
-from evaluation.verdict_cases import Case, labelled_posts, ordinary_headlines, rates
+from evaluation.plain_stack import CHAT_MODEL, plain_verdict
+from evaluation.verdict_cases import labelled_posts, ordinary_headlines, rates
 from models.chat import LocalChat
 from models.chat_transformers import TransformersChat
+from models.lvlm import SMOLVLM, TransformersLvlm
 
 WARM_UP = "Lemons cure cancer better than chemotherapy."
+OWN_RUNS = 12
+VERDICT_TOKENS = 6  # The verdict is the plain stack's first word.
+Item = TypeVar("Item")
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+def median_seconds(work: Callable[[Item], object], items: Iterable[Item]) -> float:
+    return statistics.median(timeit.timeit(partial(work, item), number=1) for item in items)
 
 
-def command_seconds(*arguments: str) -> float:
-    command = [sys.executable, "-m", "assistant.cli", *arguments]
-    run = partial(subprocess.run, command, check=True, capture_output=True)
-    return statistics.median(seconds(run) for _ in range(3))
+def print_peak(state: str) -> None:
+    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"Peak memory, {state}: {kilobytes * 1024 / 1e9:.1f} GB", flush=True)
 
 
-def time_in_turn(name: str, verdict_of: Callable[[str], str], cases: list[Case]) -> None:
-    verdicts, times = [], []
-    for case in cases:
-        started = time.perf_counter()
-        verdicts.append(verdict_of(case.text))
-        times.append(time.perf_counter() - started)
-    print(
-        f"{name}: median {statistics.median(times):.1f} s, caught {rates(cases, verdicts).caught}"
-    )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path, help="holds verdicts.jsonl")
-    parser.add_argument("--posts", type=int, default=10, help="false posts to answer")
-    options = parser.parse_args()
+@app.command()
+def text(cases: Path, timed: int = 3, rated: int = 30) -> None:
+    """Times are of false posts, since only those get the whole answer, with a draft."""
     settings = Settings()
     services = Services(settings)
     services.library.fill()
 
-    def postcheck(text: str) -> str:
-        return check_posts(services, [Post("1", text)])[0].verdict or "error"
+    def postcheck(post: str) -> str:
+        return check_posts(services, [Post("1", post)])[0].verdict or "error"
 
+    labelled = labelled_posts(cases / "verdicts.jsonl")
+    random.Random(0).shuffle(labelled)
+    false_posts = [case.text for case in labelled if case.accept == {"false"}]
+    sample = labelled[:rated]
     postcheck(WARM_UP)
-    print(f"postcheck --help: {command_seconds('--help'):.2f} s")
-    print(f"postcheck check, from start to whole answer: {command_seconds('check', WARM_UP):.1f} s")
+    ours = median_seconds(postcheck, false_posts[:timed])
+    more = median_seconds(postcheck, false_posts[timed : timed + OWN_RUNS])
+    print(f"Postcheck: {ours:.2f} s; on {OWN_RUNS} further posts {more:.2f} s")
+    print(
+        rates(sample, [one.verdict for one in services.verdicts.assess([c.text for c in sample])])
+    )
     headlines = ". ".join(case.text for case in ordinary_headlines())
     for size in (3_000, 20_000):
-        print(f"{size:,} characters: {seconds(partial(postcheck, headlines[:size])):.1f} s")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts kilobytes.
-    print(f"Peak memory on text: {peak:.1f} GB")
-
-    # Only a false post gets the whole answer, with a draft.
-    cases = labelled_posts(options.cases / "verdicts.jsonl")
-    false_posts = [case for case in cases if case.accept == {"false"}]
-    cases = random.Random(0).sample(false_posts, options.posts)
-    time_in_turn("Postcheck", postcheck, cases)
+        print(f"{size:,} characters: {median_seconds(postcheck, [headlines[:size]]):.1f} s")
+    print_peak("text")
     for runtime, chat in (
-        ("CTranslate2 int8", LocalChat(settings.cache, settings.chat_model)),
-        ("transformers", TransformersChat(settings.chat_model)),
+        ("CTranslate2 int8", LocalChat(settings.cache, CHAT_MODEL)),
+        ("transformers", TransformersChat(CHAT_MODEL)),
     ):
-        chat.complete([{"role": "user", "content": "Hello"}], max_tokens=1)
         plain = partial(plain_verdict, services.library, chat)
-        time_in_turn(f"The plain stack, {runtime}", plain, cases)
+        verdicts = [plain(case.text, VERDICT_TOKENS) for case in sample]
+        theirs = median_seconds(plain, false_posts[:timed])
+        print(f"The plain stack, {runtime}: {theirs:.1f} s ({theirs / ours:.1f}×)")
+        print(rates(sample, verdicts), flush=True)
+
+
+def news_posts(count: int, width: int | None = None) -> list[Post]:
+    """Test photos that have a face, with their headlines; enlarged to `width` if one is given."""
+    from training.pictures.sources import news_pairs
+
+    posts = []
+    for pair in [pair for pair in news_pairs() if pair.split == "test" and pair.faces][:count]:
+        photo, file = Image.open(pair.file).convert("RGB"), io.BytesIO()
+        if width:
+            photo = photo.resize((width, width * photo.height // photo.width))
+        photo.save(file, "JPEG", quality=90)
+        posts.append(Post(pair.id, pair.headline, file.getvalue()))
+    return posts
+
+
+@app.command()
+def pictures(timed: int = 2) -> None:
+    """The plain stack is timed for its vision model alone, which favours it."""
+    services = Services(Settings())
+    services.library.fill()
+    checker = Checker(Toolbox(services, "local"))
+
+    def findings(post: Post) -> None:
+        checker.run([Job(post)], ["image"])
+
+    def whole(post: Post) -> None:
+        checker.run([job := Job(post)])
+        checker.describe(job)
+
+    warm_up, *small = news_posts(7)
+    whole(Post("1", WARM_UP, warm_up.image))
+    for name, posts in (("0.1", small), ("9", news_posts(3, width=4000))):
+        first, all_of_it = (median_seconds(work, posts) for work in (findings, whole))
+        print(f"{name} megapixels: findings {first:.1f} s; whole answer {all_of_it:.1f} s")
+    print_peak("with pictures")
+    services.chat_model.complete([{"role": "user", "content": WARM_UP}], max_tokens=8)
+    services.reader.answers("Is it true?", [WARM_UP])
+    print_peak("everything loaded")
+    lvlm = TransformersLvlm(SMOLVLM)
+    lvlm.processor, lvlm.model  # noqa: B018 (loaded before the clock starts)
+
+    def plain(post: Post) -> None:
+        prompt = prompts.render("picture_baseline", headline=post.text)
+        lvlm.ask(Image.open(io.BytesIO(post.image or b"")), prompt, 48)
+
+    ours, theirs = (median_seconds(work, small[:timed]) for work in (whole, plain))
+    print(f"SmolVLM with its defaults: {theirs:.1f} s against {ours:.1f} s ({theirs / ours:.1f}×)")
 
 
 if __name__ == "__main__":
-    main()
+    app()

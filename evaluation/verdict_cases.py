@@ -46,6 +46,9 @@ class Rates:
     caught: Share
     accused: Share
 
+    def __str__(self) -> str:
+        return f"right {self.right}, caught {self.caught}, accused {self.accused}"
+
 
 def rates(cases: Sequence[Case], verdicts: Sequence[str]) -> Rates:
     results = list(zip(cases, verdicts, strict=True))
