@@ -6,7 +6,6 @@ import prompts
 from models.chat import ChatModel
 from retrieval.library import Library
 
-CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 VERDICT_WORD = re.compile(r"\b(false|misleading|supported|unverified|true)\b")
 
 

@@ -23,7 +23,8 @@ from assistant.report import Post
 from assistant.settings import Settings
 from assistant.toolbox import Toolbox
 from assistant.wiring import Services
-from evaluation.plain_stack import CHAT_MODEL, plain_verdict
+from evaluation.plain_stack import plain_verdict
+from evaluation.reply_baseline import RIVAL
 from evaluation.verdict_cases import labelled_posts, ordinary_headlines, rates
 from models.chat import LocalChat
 from models.chat_transformers import TransformersChat
@@ -71,8 +72,8 @@ def text(cases: Path, timed: int = 3, rated: int = 30) -> None:
         print(f"{size:,} characters: {median_seconds(postcheck, [headlines[:size]]):.1f} s")
     print_peak("text")
     for runtime, chat in (
-        ("CTranslate2 int8", LocalChat(settings.cache, CHAT_MODEL)),
-        ("transformers", TransformersChat(CHAT_MODEL)),
+        ("CTranslate2 int8", LocalChat(settings.cache, RIVAL)),
+        ("transformers", TransformersChat(RIVAL)),
     ):
         plain = partial(plain_verdict, services.library, chat)
         verdicts = [plain(case.text, VERDICT_TOKENS) for case in sample]

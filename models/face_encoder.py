@@ -13,7 +13,7 @@ from models.faces import Pixels
 from models.text_network import Floats
 
 FACE_WEIGHTS = WEIGHTS / "face-encoder.safetensors"
-FACE_WIDTH, CELLS_ACROSS = 256, 8
+FACE_WIDTH = 256
 
 
 class FaceEncoder(torch.nn.Module):

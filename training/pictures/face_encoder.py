@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import ResNetModel
 
-from models.face_encoder import CELLS_ACROSS, FACE_WEIGHTS, FaceEncoder
+from models.face_encoder import FACE_WEIGHTS, FaceEncoder
 from models.faces import TEMPLATE, Pixels, aligned_crop, similarity_transform
 from models.text_network import Floats
 from training.pictures import forgeries
@@ -25,6 +25,7 @@ from training.pictures.sources import WORK, Portrait, Split, dfdc_portraits, new
 
 BACKBONE = "microsoft/resnet-18"
 CHECKPOINT = WORK / "face-encoder.pt"
+CELLS = (8, 8)  # The encoder's last grid.
 DEEPFAKES, FORGED = 7, 9  # Pairs in a batch.
 FORGERIES = [
     *[forgeries.self_blend, forgeries.relit_graft] * 2,
@@ -83,7 +84,7 @@ class Pairs:
             crop = aligned_crop(pixels, (twin.face.landmarks + jitter) * scale)
             crops.append(np.ascontiguousarray(crop[:, ::-1]) if mirrored else crop)
         change = cv2.absdiff(*crops).mean(-1, np.float32)
-        change = cv2.resize(change, (CELLS_ACROSS,) * 2, interpolation=cv2.INTER_AREA).ravel()
+        change = cv2.resize(change, CELLS, interpolation=cv2.INTER_AREA).ravel()
         return Twins(crops, (2 * change / (change.max() + 1e-3) - 0.3).clip(0, 1))
 
 
