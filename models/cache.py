@@ -31,7 +31,8 @@ def load_converted(
     The converter runs in its own process, so that this one never pays for importing torch or for
     holding the original weights. A `Path` argument is a weights file: new bytes convert again.
     """
-    identity = [converter, model, *(_fingerprint(argument) for argument in arguments)]
+    settings = (checksum([each]) if isinstance(each, Path) else each for each in arguments)
+    identity = [converter, model, *settings]
     digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12]
     folder = cache / f"{Path(model).name}-{digest}"
     command = [converter, model, *map(str, arguments)]
@@ -56,8 +57,11 @@ def checksum(files: Iterable[Path]) -> int:
 
 
 def _write_manifest(folder: Path) -> None:
-    files = [path for path in folder.iterdir() if path.is_file()]
-    manifest = {path.name: (path.stat().st_mtime_ns, checksum([path])) for path in files}
+    manifest = {
+        str(path.relative_to(folder)): (path.stat().st_mtime_ns, checksum([path]))
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
     (folder / MANIFEST).write_text(json.dumps(manifest), "utf-8")
 
 
@@ -68,13 +72,6 @@ def _is_as_written(folder: Path) -> bool:
         (folder / name).stat().st_mtime_ns == written or checksum([folder / name]) == expected
         for name, (written, expected) in manifest.items()
     )
-
-
-def _fingerprint(argument: str | Path) -> str:
-    if isinstance(argument, str):
-        return argument
-    with argument.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _convert(folder: Path, converter: str, model: str, *arguments: str) -> None:
@@ -101,8 +98,12 @@ def _convert(folder: Path, converter: str, model: str, *arguments: str) -> None:
             last_line = line.strip() or last_line
             if "%|" in line and "B/s" in line:
                 log.info("Downloading %s: %s", model, line.strip())
-            elif "Retrying in 1s" in line:  # The hub's client tries each file for half a minute.
+            elif "Retrying in 1s" in line:
                 log.info("Cannot reach the server of %s yet. Is this computer online?", model)
+            elif "Retrying in 8s [Retry 5/5]" in line:  # The hub would try each other file as long.
+                process.kill()
+                last_line = "its server does not answer."
+                break
     if process.returncode:
         shutil.rmtree(unfinished, ignore_errors=True)
         raise ModelUnavailable(

@@ -19,24 +19,27 @@ def load(tmp_path, monkeypatch):
     """Loads through a converter that does what the file `orders` says, and counts its runs."""
     (tmp_path / "converter.py").write_text(
         textwrap.dedent("""
-            import errno, os, pathlib, sys
+            import errno, os, pathlib, sys, time
             here, out = pathlib.Path(__file__).parent, pathlib.Path(sys.argv[1])
             with (here / "runs").open("a") as runs:
                 runs.write("x")
-            (out / "model").write_text("4")
+            (out / "inner").mkdir()
+            (out / "inner/model").write_text("4")
             orders = (here / "orders").read_text()
             if orders == "die":
                 os._exit(9)
             if orders == "name the folder":
                 sys.exit(str(out))
             if orders == "find no network":
-                sys.exit("Retrying in 1s [Retry 1/5].")
+                for retry in range(1, 6):
+                    print(f"Retrying in {min(8, 2 ** (retry - 1))}s [Retry {retry}/5].", flush=True)
+                time.sleep(5)
             if orders == "fill the disk":
                 raise OSError(errno.ENOSPC, "No space left on device")
             if orders == "outlive the parent":
                 (here / "writing to").write_text(str(out))
                 os.kill(os.getppid(), 9)
-            (out / "model").write_text("42")
+            (out / "inner/model").write_text("42")
         """)
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
@@ -48,7 +51,7 @@ def load(tmp_path, monkeypatch):
             "converter",
             "maker/tiny",
             *arguments,
-            load=lambda folder: int((folder / "model").read_text()),
+            load=lambda folder: int((folder / "inner/model").read_text()),
         )
 
     return load
@@ -66,10 +69,10 @@ def test_a_failed_conversion_names_the_model_and_leaves_no_half(load, orders, ca
     assert load() == 42
 
 
-def test_no_network_is_said_at_the_first_retry(load, monkeypatch):
+def test_no_network_is_said_at_the_first_retry_and_not_waited_out(load, monkeypatch):
     notices = []
     monkeypatch.setattr("models.cache.log.info", lambda message, *_: notices.append(message))
-    with pytest.raises(ModelUnavailable, match="needs the network"):
+    with pytest.raises(ModelUnavailable, match="needs the network.*does not answer"):
         load("find no network")
     assert "online?" in notices[-1]
 
@@ -92,14 +95,14 @@ def test_a_killed_runs_converter_cannot_write_into_the_next_runs_model(load, tmp
 @pytest.mark.parametrize("damage", ["garbage", "", "43"])
 def test_a_damaged_copy_is_made_again_even_if_it_loads(load, tmp_path, damage):
     load()
-    (model := next(tmp_path.glob("cache/*/model"))).write_text(damage)
+    (model := next(tmp_path.glob("cache/*/inner/model"))).write_text(damage)
     os.utime(model, (0, 0))  # The clock may not have ticked since it was converted.
     assert load() == 42
 
 
 def test_a_copied_cache_is_not_taken_for_a_damaged_one(load, tmp_path):
     load()
-    os.utime(next(tmp_path.glob("cache/*/model")), (0, 0))
+    os.utime(next(tmp_path.glob("cache/*/inner/model")), (0, 0))
     assert load("die") == 42
 
 
