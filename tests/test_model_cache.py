@@ -72,7 +72,7 @@ def test_a_failed_conversion_names_the_model_and_leaves_no_half(load, orders, ca
 def test_no_network_is_said_at_the_first_retry_and_not_waited_out(load, monkeypatch):
     notices = []
     monkeypatch.setattr("models.cache.log.info", lambda message, *_: notices.append(message))
-    with pytest.raises(ModelUnavailable, match="needs the network.*does not answer"):
+    with pytest.raises(ModelUnavailable, match=r"needs the network.*does not answer"):
         load("find no network")
     assert "online?" in notices[-1]
 
