@@ -11,8 +11,8 @@ from models.cache import load_converted
 from models.chat import Message
 from prompts import render
 from tools.misinfocorrect.layout import corrected
-from tools.misinfocorrect.policy import VOICES
 from tools.misinfocorrect.record import ReplyRequest
+from tools.misinfocorrect.voices import VOICES
 
 RIVAL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 MAX_TOKENS = 90

@@ -10,7 +10,6 @@ from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.grounds import CHECKER, Grounds, tidy
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import LIMITS, LINK, fits, length
-from tools.misinfocorrect.reasons import ended
 from tools.misinfocorrect.record import CannotChange, Choices, Critique, Reply, ReplyRequest
 from tools.misinfocorrect.rewards import Rewards, Scores
 
@@ -166,7 +165,7 @@ def _mended(
     request: ReplyRequest, kept: list[str], additions: list[str], links: list[str], grounds: Grounds
 ) -> Reply | None:
     """As many of the user's sentences as fit, with the fullest addition that does."""
-    own = [ended(sentence) for sentence in kept]
+    own = [words.ended(sentence) for sentence in kept]
     whole = plain.replies(grounds, request.style, Choices())
     for count in range(len(own), -1, -1):
         # Once a sentence is cut, what is left may no longer hold the correction.

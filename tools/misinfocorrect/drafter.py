@@ -16,7 +16,7 @@ from tools.misinfocorrect.layout import CORRECTED, Layout, corrected
 from tools.misinfocorrect.length import LINK
 from tools.misinfocorrect.mood import Moods
 from tools.misinfocorrect.naming import Namer
-from tools.misinfocorrect.policy import VOICES, Manner, Naming
+from tools.misinfocorrect.policy import Manner, Naming
 from tools.misinfocorrect.record import (
     CannotChange,
     Change,
@@ -28,6 +28,7 @@ from tools.misinfocorrect.record import (
     Tone,
 )
 from tools.misinfocorrect.rewards import Rewards
+from tools.misinfocorrect.voices import HABITS, VOICES
 from tools.misinfocorrect.writer import Order, Wanted, Writer
 
 SHORTER, LONGER = 0.8, 1.1  # A smaller change would not be noticed.
@@ -110,11 +111,12 @@ class Drafter:
 
     def order_for(self, request: ReplyRequest, choices: Choices, grounds: Grounds) -> Order:
         voice, tone, size = VOICES[request.style], choices.tone, choices.size
-        if voice == "note" and tone in ("warm", "casual"):  # A line among several.
+        habits = HABITS[voice]
+        if habits.neutral and tone in ("warm", "casual"):  # A line among several.
             tone = "plain"
-        naming: Naming = "claim" if voice == "note" else "story"
+        naming: Naming = "claim" if habits.neutral else "story"
         mood = self._moods.of(grounds, request.implied, request.worry)
-        if voice == "family" and size != "short" and grounds.checker:  # They may not know the name.
+        if habits.introduces_checker and size != "short" and grounds.checker:
             grounds = replace(grounds, checker=f"the fact-checkers at {grounds.checker}")
         return Order(
             grounds, Manner(voice, tone, size, naming, mood, grounds.finding), choices.version

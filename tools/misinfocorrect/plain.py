@@ -7,10 +7,12 @@ from tools.misinfocorrect.composition import Composition, credit
 from tools.misinfocorrect.grounds import Grounds, tidy
 from tools.misinfocorrect.length import fits
 from tools.misinfocorrect.phrasebook import phrases
-from tools.misinfocorrect.policy import VOICES, Manner
-from tools.misinfocorrect.reasons import ended
+from tools.misinfocorrect.phrasing import Phrasing
+from tools.misinfocorrect.policy import Manner
 from tools.misinfocorrect.record import Choices, Reply, ReplyRequest, Size, Style, Tone
+from tools.misinfocorrect.voices import VOICES
 from tools.misinfocorrect.wording import Wording
+from tools.misinfocorrect.words import ended
 
 LABEL_WORDS = 10
 SHORTEST = "This needs a correction."
@@ -62,6 +64,5 @@ def corrections(grounds: Grounds) -> list[str]:
 def replies(grounds: Grounds, style: Style, choices: Choices) -> list[str]:
     """Whole replies, from the one that suits `choices` down to the shortest."""
     manner = Manner(VOICES[style], choices.tone, choices.size, "claim", "plain", grounds.finding)
-    name = naming.quoted(grounds)
-    ways = Composition(Wording(), grounds, manner, name, turn=choices.version).ways()
-    return [*ways, credit(grounds)]
+    phrasing = Phrasing(Wording(), manner, grounds.post, choices.version)
+    return [*Composition(grounds, phrasing, naming.quoted(grounds)).ways(), credit(grounds)]

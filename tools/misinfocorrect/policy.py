@@ -9,22 +9,13 @@ from models.cache import WEIGHTS
 from prompts import render
 from tools.misinfocorrect.grounds import CHECKER, RATING, Finding, Grounds, tidy
 from tools.misinfocorrect.mood import Mood
-from tools.misinfocorrect.record import Size, Style, Tone
+from tools.misinfocorrect.record import Size, Tone
+from tools.misinfocorrect.voices import Voice
 
 ADAPTER = WEIGHTS / "reply-policy.safetensors"
 POST_WORDS, CLAIM_WORDS = 40, 45
-Voice = Literal["family", "friend", "public", "note", "moderator"]
 # "The story about glass in baby wipes", or "the claim that some baby wipes contain glass".
 Naming = Literal["story", "claim"]
-VOICES: dict[Style, Voice] = {
-    "family": "family",
-    "friend": "friend",
-    "x": "public",
-    "bluesky": "public",
-    "mastodon": "public",
-    "note": "note",
-    "moderator": "moderator",
-}
 MARKS = {CHECKER: "@", RATING: "#"}  # One token each.
 
 

@@ -11,7 +11,6 @@ _PRONOUN = regex.compile(
     r"^(?:it|its|they|their|he|she|his|her|those|these)\b|\b(?:them|this (?!is\b))",
     regex.IGNORECASE,
 )
-_ENDED = regex.compile(r"""(?:^|[.!?…\p{ExtPict}\p{EMod}\ufe0f])["”’')]*$""")
 _REFERS_BACK = regex.compile(
     r"\b(?:this|these|those|such|it|its|they|them|their|he|she|his|her)\b|^(?:the|that)\b",
     regex.IGNORECASE,
@@ -26,7 +25,7 @@ def excerpts(reason: str, limit: int, corrects: Callable[[str], bool]) -> Iterat
     said = words.sentences(reason)
     too_long = ""
     for count in range(len(said), 0, -1):
-        excerpt = ended(" ".join(said[:count]))
+        excerpt = words.ended(" ".join(said[:count]))
         if count == len(said) or (not _CAVEAT.match(said[count]) and corrects(excerpt)):
             too_long = excerpt if len(excerpt.split()) > limit else ""
             if not too_long:
@@ -43,7 +42,3 @@ def has_pronoun(reason: str) -> bool:
 def stands_alone(reason: str) -> bool:
     """Whether it can open a reply: "No such records exist" needs the claim before it."""
     return any(not _REFERS_BACK.search(each) for each in words.sentences(reason)[:1])
-
-
-def ended(sentence: str) -> str:
-    return sentence if _ENDED.search(sentence) else f"{sentence}."

@@ -17,6 +17,8 @@ _CLAUSE_END = regex.compile(
     r"(?:[,;] (?:but|so|and(?! rated)|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
 )
 _PHRASE_END = regex.compile(r"[.,;:!?][\"”]?\s| (?:and|but|because|[—–-]) ")
+# A mark, an emoji or a kiss.
+_ENDED = regex.compile(r"""(?:^|[.!?…\p{ExtPict}\p{EMod}\ufe0f]| x+)["”’')]*$""")
 COPIED_SHARE = 0.75
 _ENDING = regex.compile(
     r"(?<=\p{L}{3})(?:(?<=([bdgmnprt]))\1(?:ing|ed)|ies|ied|ing|ed|es|e|s|ly|y)$"
@@ -37,6 +39,18 @@ NEGATIONS = {"not", "no", "never", "none", "nothing", "nobody", "neither", "nor"
 
 def sentences(text: str) -> list[str]:
     return [sentence.written for sentence in split(text)]
+
+
+def joined(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
+
+
+def ended(text: str) -> str:
+    return text if _ENDED.search(text) else f"{text}."
+
+
+def as_sentence(text: str) -> str:
+    return ended(text[:1].upper() + text[1:])
 
 
 def clauses(sentence: str) -> list[str]:

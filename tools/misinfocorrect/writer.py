@@ -14,6 +14,7 @@ from tools.misinfocorrect.composition import Composition
 from tools.misinfocorrect.faithfulness import Faithfulness
 from tools.misinfocorrect.grounds import Grounds
 from tools.misinfocorrect.naming import Namer
+from tools.misinfocorrect.phrasing import Phrasing
 from tools.misinfocorrect.policy import Manner, from_marks, state
 from tools.misinfocorrect.rewards import REWARD_WEIGHTS, Rewards, total
 from tools.misinfocorrect.wording import Wording
@@ -56,7 +57,8 @@ class Writer:
         rounds, place = divmod(order.version, CANDIDATES)
         for turn, candidate in enumerate(islice(cycle(drawn), CANDIDATES), rounds):
             wording = Wording.parse(from_marks(candidate.text))
-            ways = Composition(wording, grounds, manner, name, corrects, turn).ways()
+            phrasing = Phrasing(wording, manner, grounds.post, turn)
+            ways = Composition(grounds, phrasing, name, corrects).ways()
             if text := next(filter(wanted, ways), None):
                 faithful.setdefault(text, gate.fault(wording, grounds) is None)
         texts = list(faithful)

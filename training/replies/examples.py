@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from assistant.settings import Settings
 from tools.misinfocorrect.grounds import Finding, Grounds
-from tools.misinfocorrect.policy import Voice
 from tools.misinfocorrect.record import Tone
+from tools.misinfocorrect.voices import Voice
 from training.examples import is_held_out, read_jsonl
 
 FOLDER = Path(__file__).parent
