@@ -2,5 +2,5 @@
 
 import os
 
-# ONNX Runtime reads this when it is imported, and otherwise reports usage to its maker.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# ONNX Runtime and the hub's client read these when imported, and otherwise report usage.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

@@ -28,15 +28,17 @@ def test_no_layer_imports_one_above_it(layer):
 
 
 @pytest.mark.parametrize("module", ["assistant.cli", "assistant.wiring", "assistant.web.server"])
-def test_onnx_runtime_is_never_imported_with_its_telemetry_on(module):
+def test_no_runtime_is_imported_with_its_telemetry_on(module):
     script = f"""
 import os, sys
-os.environ.pop("ORT_DISABLE_TELEMETRY", None)
+switches = dict(onnxruntime="ORT_DISABLE_TELEMETRY", huggingface_hub="HF_HUB_DISABLE_TELEMETRY")
+for name in switches.values():
+    os.environ.pop(name, None)
 def watch(event, arguments):
-    if event == "import" and arguments[0] == "onnxruntime":
-        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
+    if event == "import" and arguments[0] in switches:
+        print(os.environ.get(switches[arguments[0]]))
 sys.addaudithook(watch)
-import {module}, onnxruntime
+import {module}, onnxruntime, huggingface_hub
 """
     shown = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     assert set(shown.split()) == {"1"}
