@@ -21,6 +21,7 @@ from assistant.wiring import Services
 from models.errors import FORESEEN, message_of
 from retrieval.outcomes import LibraryStatus
 from retrieval.record import Hit
+from retrieval.tidy import mended
 
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
@@ -150,8 +151,7 @@ async def _refuse_invalid(request: Request, error: RequestValidationError) -> JS
     faults = error.errors()[:NAMED_FAULTS]
     detail = " ".join(f"{'.'.join(map(str, f['loc']))[:100]}: {f['msg']}." for f in faults)
     too_large = any(fault["type"].endswith("too_long") for fault in faults)
-    legible = detail.encode(errors="replace").decode()
-    return JSONResponse({"detail": legible}, 413 if too_large else 422)
+    return JSONResponse({"detail": mended(detail)}, 413 if too_large else 422)
 
 
 async def _refuse_unavailable(request: Request, error: Exception) -> JSONResponse:

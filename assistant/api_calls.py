@@ -14,6 +14,7 @@ from assistant.report import ALL_PARTS, Post, Report, ReportPart
 from assistant.wiring import Services
 from models.lazy import lazy
 from retrieval.record import Hit
+from retrieval.tidy import mended
 from tools.misinfocorrect.record import Style
 from tools.verdict.assessor import MAX_CHARACTERS
 
@@ -26,8 +27,7 @@ MAX_HITS = 50
 
 
 def _mended(value: Any) -> Any:
-    """A platform that cuts a post short can leave half an emoji, which JSON carries."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    return mended(value) if isinstance(value, str) else value
 
 
 def _decoded(value: Any) -> bytes:

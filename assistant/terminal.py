@@ -13,9 +13,11 @@ from rich.text import Text as PlainText
 
 from assistant.answer.markdown import CONTROL, to_markdown
 from assistant.answer.parts import Alert, DraftCard, Part
+from assistant.batch.entry import cause
 from assistant.settings import Settings
 from assistant.wiring import Services
 from models.errors import FORESEEN, PostcheckError, message_of
+from retrieval.tidy import mended
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ def check(text: str, image: Path | None, as_json: bool) -> None:
     services = Services(Settings())
     if picture or text.strip():
         services.library.fill()
-    job = Job(Post("1", text.encode(errors="replace").decode(), picture))
+    job = Job(Post("1", mended(text), picture))
     checker = Checker(Toolbox(services, OWNER))
     checker.run([job])
     checker.describe(job)
@@ -113,11 +115,11 @@ def chat_in_json_lines() -> None:
         if not line.strip():
             continue
         try:
-            request = Request.model_validate(json.loads(line))
+            request = _request(line)
             picture = read_picture(Path(request.image)) if request.image else None
             *_, answer = assistant.respond(OWNER, request.conversation, request.text or "", picture)
-        except (ValueError, *FORESEEN) as error:
-            alert = Alert(level="problem", text=f"Line {number}: {_cause(error)}")
+        except FORESEEN as error:
+            alert = Alert(level="problem", text=f"Line {number}: {message_of(error)}")
             answer = Answer(intent="other", parts=[alert])
         fields = answer.model_dump(mode="json", include={"intent", "markdown", "report", "draft"})
         fields["answer"] = fields.pop("markdown")
@@ -131,8 +133,8 @@ def read_picture(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise PostcheckError(f"Could not read the picture {path}: {error.strerror}.") from error
+    except (OSError, ValueError) as error:  # The latter for a name that no file can have.
+        raise PostcheckError(f"Could not read the picture {path}: {cause(error)}.") from error
 
 
 def _assistant() -> "Assistant":
@@ -143,13 +145,15 @@ def _assistant() -> "Assistant":
     return Assistant(services)
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, ValidationError):
+def _request(line: bytes) -> Request:
+    try:
+        return Request.model_validate(json.loads(line))
+    except ValidationError as error:
         fault = error.errors()[0]
-        return f"{'.'.join(map(str, fault['loc'])) or 'the line'}: {fault['msg']}."
-    return (
-        message_of(error) if isinstance(error, FORESEEN) else f"it is not JSON in UTF-8 ({error})."
-    )
+        field = ".".join(map(str, fault["loc"])) or "the line"
+        raise PostcheckError(f"{field}: {fault['msg']}.") from error
+    except (ValueError, RecursionError) as error:
+        raise PostcheckError(f"it is not JSON in UTF-8 ({error}).") from error
 
 
 def _read_message() -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from retrieval import claimreview
 from retrieval.record import FactCheck
-from retrieval.tables import BadTable, Row, read_table, read_text, replacing, write_table
+from retrieval.tables import BadTable, Row, read_lines, read_table, replacing, write_table
 from retrieval.tidy import MAX_CLAIM, MAX_NAME, BadRecord, clean, new_check, parse_date
 
 COLUMNS = {
@@ -48,7 +48,7 @@ def read_checks(path: Path) -> Iterator[FactCheck | Problem]:
         return _from_table(path)
     if path.suffix.lower() in CLAIMREVIEW_SUFFIXES and _is_large_claimreview(path):
         return _from_stream(path)
-    text = read_text(path)
+    text = "".join(read_lines(path))
     if text.lstrip().startswith("<"):
         return _from_reviews(claimreview.reviews_in_page(text))
     if '"claimReviewed"' not in text or not text.lstrip().startswith(("{", "[")):
@@ -57,7 +57,7 @@ def read_checks(path: Path) -> Iterator[FactCheck | Problem]:
         return _from_reviews(claimreview.find_reviews(json.loads(text, strict=False)))
     except (ValueError, RecursionError):
         by_line = path.suffix.lower() not in CLAIMREVIEW_SUFFIXES
-        return _from_review_lines(text) if by_line else _from_stream(path)
+        return _from_review_lines(path) if by_line else _from_stream(path)
 
 
 def _is_large_claimreview(path: Path) -> bool:
@@ -96,8 +96,8 @@ def _from_stream(path: Path) -> Iterator[FactCheck | Problem]:
         yield Problem("the rest of the file", str(error).rstrip("."))
 
 
-def _from_review_lines(text: str) -> Iterator[FactCheck | Problem]:
-    for line, source in enumerate(text.split("\n"), 1):
+def _from_review_lines(path: Path) -> Iterator[FactCheck | Problem]:
+    for line, source in enumerate(read_lines(path), 1):
         if not source.strip():
             continue
         try:

@@ -177,6 +177,7 @@ class Library:
             result.unrated += sum(not check.rating for check in checks)
             unknown |= {c.rating for c in checks if c.rating and not understand(c.rating)}
             if checks and not self.status().size:
+                log.info("The library was empty, so it will hold your files without the archives.")
                 self._database.set_note(OWN_FILES_ONLY)
                 self._database.set_note("filled")
             changes += self._records.put(checks)

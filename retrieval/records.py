@@ -27,7 +27,7 @@ class Changes:
     added: int = 0
     updated: int = 0
 
-    def __iadd__(self, other: "Changes") -> "Changes":
+    def __add__(self, other: "Changes") -> "Changes":
         return Changes(self.added + other.added, self.updated + other.updated)
 
 

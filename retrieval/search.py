@@ -9,6 +9,7 @@ from retrieval.database import Database
 from retrieval.reasons import can_lend_reason
 from retrieval.record import FactCheck, Hit
 from retrieval.records import in_list
+from retrieval.tidy import mended
 from retrieval.vectors import Vectors
 
 KEYWORD_WEIGHT = 0.25
@@ -23,7 +24,7 @@ def search(
     limit: int,
     owner: str,
 ) -> list[list[Hit]]:
-    queries = [query.encode(errors="replace").decode() for query in queries]
+    queries = [mended(query) for query in queries]
     count = max(CANDIDATES, limit)
     embedded = vectors.embedder.embed(queries)
     neighbours = index.nearest(embedded, count)

@@ -39,6 +39,11 @@ def clean(text: str | None) -> str:
     return " ".join(ftfy.fix_text(text, uncurl_quotes=False).split())
 
 
+def mended(text: str) -> str:
+    """Without half characters. A platform that cuts a post short can leave half an emoji."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _field(text: str | None, longest: int = MAX_FIELD) -> str:
     """Cut before it is cleaned too, as repairing megabytes takes minutes."""
     return clean(" ".join((text or "").split())[: 10 * longest])[:longest]

@@ -31,7 +31,7 @@ def keep_current(library: Library, daily_sync: bool, stop: threading.Event) -> N
     def sync_if_due() -> None:
         nonlocal next_try
         status = library.status()
-        if not status.filled:
+        if status.missing or not status.filled:
             library.fill()
         now = datetime.datetime.now(datetime.UTC)
         due = status.synced is None or now - status.synced >= SYNC_INTERVAL

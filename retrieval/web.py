@@ -178,7 +178,7 @@ class Web:
         self, url: str, headers: Mapping[str, str], max_bytes: int, deadline: float
     ) -> Iterator[Response]:
         parts = _parse(url)
-        agent = f"Postcheck/0.1 ({'; '.join(filter(None, [ABOUT, self.contact]))})"
+        agent = f"Postcheck ({'; '.join(filter(None, [ABOUT, self.contact]))})"
         name = parts.host if parts.port == PORTS[parts.scheme or ""] else parts.netloc
         too_slow = Interrupted(f"{parts.host} took too long to answer.")
 

@@ -45,7 +45,8 @@ def run_batch(
     journal = Journal(out, f"{parts} {style}")
     with tempfile.TemporaryFile() as scratch:
         # Read to its end first, so that a bad file is refused before any model loads.
-        entries = Spool(scratch, read_posts(file, column, own_files=True))
+        written = [out, journal.path, journal.lock_file]  # They may lie in the folder being read.
+        entries = Spool(scratch, read_posts(file, column, own_files=True, leave_out=written))
         if not (total := len(entries)):
             raise PostcheckError(f"{file} holds no posts.")
         if total > SHEET_ROWS and out.suffix.lower() == ".xlsx":

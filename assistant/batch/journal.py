@@ -20,12 +20,13 @@ FORMAT = 1  # Part of every digest, so that another version's lines are checked 
 class Journal:
     def __init__(self, out: Path, options: str) -> None:
         self.path = out.with_name(f"{out.name}.progress")
+        self.lock_file = out.with_name(f"{self.path.name}.lock")
         self._options = options
 
     @contextmanager
     def held(self) -> Iterator[None]:
         """For one run at a time. A run that ends well, or did nothing, leaves no journal."""
-        lock = FileLock(f"{self.path}.lock", blocking=False)
+        lock = FileLock(self.lock_file, blocking=False)
         try:
             with lock:
                 self.path.touch()
@@ -44,7 +45,7 @@ class Journal:
         finally:
             if not self.path.exists():
                 with suppress(OSError):
-                    Path(lock.lock_file).unlink()
+                    self.lock_file.unlink()
 
     def resume(self, entries: Iterable[Entry]) -> int:
         """How many of the first entries are done. What follows a changed or torn line is cut."""

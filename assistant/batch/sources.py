@@ -6,12 +6,14 @@ import os
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from assistant.batch import whatsapp
 from assistant.batch.entry import READ_ERRORS, Entry, File, cause, is_picture
 from retrieval.tables import BadTable, read_lines, read_table
+from retrieval.tidy import mended
 
 TEXT_NAMES = (
     "post",
@@ -35,15 +37,19 @@ LONG_PARAGRAPH = 5  # Lines. Where most are longer, blank lines only space out a
 MAX_ZIPPED_CHAT_BYTES = 100 * 1024 * 1024
 
 
-def read_posts(path: Path, column: str | None = None, own_files: bool = False) -> Iterator[Entry]:
+def read_posts(
+    path: Path, column: str | None = None, own_files: bool = False, leave_out: Collection[Path] = ()
+) -> Iterator[Entry]:
     """Only with `own_files`, which is never set for an upload, may a post name another file."""
     suffix = path.suffix.lower()
     try:
         if path.is_dir():
-            yield from _folder(path)
+            left_out = {file.resolve() for file in leave_out}
+            found = _walk(path.resolve())
+            yield from _folder({name: file for name, file in found if file not in left_out})
         elif suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
-                yield from _folder(zipfile.Path(archive))
+                yield from _folder(dict(_walk(zipfile.Path(archive))))
         elif is_picture(path.name):
             yield Entry(path.name, picture=path)
         elif suffix in (".txt", ".text", ".md") and not (column or _has_header(path)):
@@ -56,7 +62,7 @@ def read_posts(path: Path, column: str | None = None, own_files: bool = False) -
 
 
 def pasted_posts(text: str) -> Iterator[Entry]:
-    return _plain_text(lambda: io.StringIO(text.encode(errors="replace").decode(), None), ())
+    return _plain_text(lambda: io.StringIO(mended(text), None), ())
 
 
 def _lines(path: Path) -> Iterator[str]:
@@ -132,14 +138,25 @@ def _is_in_paragraphs(lines: Iterable[str]) -> bool:
     return long[False] > max(1, long[True])
 
 
-def _folder(folder: File) -> Iterator[Entry]:
-    """A WhatsApp export with its media, or else every picture, in the order of a file manager."""
-    files = dict(_walk(folder))
+def _folder(files: dict[str, File]) -> Iterator[Entry]:
+    """Each WhatsApp export with its media, then every other file, in a file manager's order."""
+    chats = {
+        name: lines
+        for name, file in files.items()
+        if name.lower().endswith(".txt") and whatsapp.is_chat(lines := _exported_lines(file))
+    }
+    taken = set(chats)
+    for name, lines in chats.items():
+        paths = {
+            each: name.removesuffix(files[name].name) + each for each in whatsapp.attached(lines)
+        }
+        taken.update(paths.values())
+        media = {each: files[path] for each, path in paths.items() if path in files}
+        for entry in whatsapp.read_chat(lines, media):
+            yield replace(entry, id=f"{name} · {entry.id}") if len(chats) > 1 else entry
     for name, file in files.items():
-        if name.lower().endswith(".txt") and whatsapp.is_chat(lines := _exported_lines(file)):
-            yield from whatsapp.read_chat(lines, {each.name: each for each in files.values()})
-            return
-    for name, file in files.items():
+        if name in taken:
+            continue
         if is_picture(name):
             yield Entry(name, picture=file)
         else:

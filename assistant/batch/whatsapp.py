@@ -43,14 +43,19 @@ def read_chat(lines: Iterable[str], files: Mapping[str, File]) -> Iterator[Entry
             yield Entry(" ".join(id.split()), text, picture)
 
 
+def attached(lines: Iterable[str]) -> set[str]:
+    """The names of the files that belong to the chat, pictures or not."""
+    return {_words_and_file(body[0])[1] for _, body in _messages(lines)} - {""}
+
+
 def _words_and_file(line: str) -> tuple[str, str]:
     """What the sender typed on a message's first line, and the name of any file attached."""
     plain = line.translate(DIRECTION_MARKS).strip()
-    if attached := ANDROID_FILE.fullmatch(plain):
-        return "", attached[1]
-    attached = IPHONE_FILE.search(plain)
+    if found := ANDROID_FILE.fullmatch(plain):
+        return "", found[1]
+    found = IPHONE_FILE.search(plain)
     typed = IPHONE_FILE.sub("", line.partition(MARK)[0])
-    return PLACEHOLDER.sub("", typed), attached[1] if attached else ""
+    return PLACEHOLDER.sub("", typed), found[1] if found else ""
 
 
 def _messages(lines: Iterable[str]) -> Iterator[tuple[re.Match[str], list[str]]]:

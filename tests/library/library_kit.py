@@ -111,6 +111,16 @@ class Site(ThreadingHTTPServer):
         self.server_close()
 
 
+class StopsOnThirdTick(threading.Event):
+    ticks = 0
+
+    def wait(self, _):
+        self.ticks += 1
+        if self.ticks == 3:
+            self.set()
+        return self.is_set()
+
+
 def in_turn(*answers):
     """A route that gives each answer once, and the last one from then on."""
     waiting = list(answers)

@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from library_kit import WordEmbedder, check
+from library_kit import StopsOnThirdTick, WordEmbedder, check, in_turn
 
 from retrieval import reasons
 from retrieval.archives import declared, read_archive
 from retrieval.downloads import DownloadFailed, fetch
+from retrieval.upkeep import keep_current
 
 POLITIFACT = "https://www.politifact.com/factchecks/2022/jan/24"
 
@@ -113,6 +114,15 @@ def test_a_failed_download_is_named_and_tried_again_by_a_sync(library, site, cap
     assert len(site.requests) == 2
     site.routes["/north.csv"] = north
     library.sync()
+    assert (library.status().size, library.status().missing) == (18, [])
+
+
+@pytest.mark.usefixtures("served_archives")
+def test_a_served_library_tries_a_failed_download_again(library, site, monkeypatch):
+    monkeypatch.setattr("retrieval.filling.RETRY_SECONDS", 0)
+    north = site.routes["/north.csv"]
+    site.routes["/north.csv"] = in_turn(lambda r: r.send(status=500), lambda r: r.send(north))
+    keep_current(library, False, StopsOnThirdTick())
     assert (library.status().size, library.status().missing) == (18, [])
 
 

@@ -124,6 +124,10 @@ def test_claimreview_in_its_wrappings(read, name, content):
     assert found.publisher == "Example Checks"
 
 
+def test_reviews_in_lines_with_any_ending(read):
+    assert len(read("a.jsonl", "\r".join([json.dumps(REVIEW)] * 2))) == 2
+
+
 def test_markup_with_an_ambiguous_date_has_none():
     assert to_check(review("A thing", datePublished="02/04/2025"), "feed").date is None
     assert str(to_check(review("A thing", datePublished="2025/4/2"), "feed").date) == "2025-04-02"

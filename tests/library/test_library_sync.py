@@ -1,11 +1,20 @@
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
 import pytest
-from library_kit import Handler, WordEmbedder, article, best, check, data_feed, in_turn, review
+from library_kit import (
+    Handler,
+    StopsOnThirdTick,
+    WordEmbedder,
+    article,
+    best,
+    check,
+    data_feed,
+    in_turn,
+    review,
+)
 
 from retrieval.upkeep import keep_current
 from retrieval.web import Web
@@ -160,16 +169,6 @@ def test_a_kill_during_a_sync_loses_nothing(following, site, tmp_path):
     assert library.sync().failures == []
     assert (library.status().size, best(library, BRIDGE)) == (2301, mine)
     assert best(library, "Pier 2299 sank").claim == "Pier 2299 sank"
-
-
-class StopsOnThirdTick(threading.Event):
-    ticks = 0
-
-    def wait(self, _):
-        self.ticks += 1
-        if self.ticks == 3:
-            self.set()
-        return self.is_set()
 
 
 @pytest.mark.parametrize("daily_sync", [True, False])

@@ -63,6 +63,14 @@ def test_each_row_gets_a_report_and_a_bad_one_only_its_own_error(run_batch, tmp_
     assert not list(tmp_path.glob("*.progress*"))
 
 
+def test_output_in_the_folder_that_is_read_is_not_taken_for_a_post(run_batch, tmp_path):
+    (tmp_path / "shot.png").write_bytes(screenshot(HOAX))
+    for name in ("out.jsonl", "out.jsonl.progress", "out.jsonl.progress.lock"):
+        (tmp_path / name).touch()
+    run_batch(tmp_path, tmp_path / "out.jsonl", "verdict")
+    assert [report["id"] for report in read_reports(tmp_path / "out.jsonl")] == ["shot.png"]
+
+
 def test_a_killed_run_resumes_with_nothing_lost_or_doubled(run_batch, tmp_path):
     posts, out = write_posts(tmp_path / "a.jsonl", 64), tmp_path / "out.jsonl"
     out.write_text("yesterday's")

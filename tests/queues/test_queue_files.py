@@ -46,6 +46,7 @@ def texts(entries):
         ("a.CSV", "Reported posts\r\n\r\nAuthor;MESSAGE\r\nJo;{}\r\n;\r\nSam;{}\r\n", "cp1252"),
         ("a.txt", "Id\tPost Text\n1\t{}\n2\t{}\n", "utf-16"),
         ("a.jsonl", '{{"Text": "{}", "title": 1}}\n\n{{"text": "{}"}}', "utf-8"),
+        ("a.json", '{{"tags": ["x"], "data": [{{"text": "{}"}},\n{{"text": "{}"}}]}}', "utf-8"),
         ("a.txt", "{}\r\n{}", "cp1252"),
         ("a.txt", "\n{}\n\n\n{}\n", "utf-8-sig"),
     ],
@@ -155,6 +156,40 @@ def test_an_iphone_export_is_read_from_its_zip(tmp_path):
 )
 def test_chats_from_other_countries(stamp):
     assert texts(pasted_posts(f"{stamp} Jo: One\ntwo\n{stamp} Sam: Three")) == ["One\ntwo", "Three"]
+
+
+def test_no_chat_or_screenshot_in_a_folder_is_passed_over(tmp_path):
+    for group in ("family", "street"):
+        (tmp_path / group).mkdir()
+        saved(tmp_path / group, "chat.txt", ANDROID)
+        saved(tmp_path / group, "IMG-20240312-WA0001.jpg", group)
+    saved(tmp_path / "family", "shot.png", "shot")
+    entries = [entry.loaded() for entry in read_posts(tmp_path)]
+    assert len({entry.id for entry in entries}) == 7
+    assert [each.picture for each in entries if each.picture] == [b"family", b"street", b"shot"]
+
+
+def test_a_damaged_json_list_is_refused_with_its_line(tmp_path):
+    file = saved(tmp_path, "a.json", '[\n{"text": "One"}\n{"text": "Two"}\n]')
+    with pytest.raises(PostcheckError, match="line 3"):
+        list(read_posts(file))
+
+
+def test_a_workbooks_escapes_are_not_part_of_the_post(tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append(["text"])
+    sheet.append(["Lemons_x000D_\ncure it _xD83C__xDF4B_"])
+    book.save(tmp_path / "a.xlsx")
+    assert texts(read_posts(tmp_path / "a.xlsx")) == ["Lemons\ncure it 🍋"]
+
+
+def test_a_workbook_with_whole_columns_merged_is_refused_before_it_fills_the_memory(tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    sheet.append(["text"])
+    sheet.merged_cells.add("B1:C1048576")
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(PostcheckError, match="merged"):
+        list(read_posts(tmp_path / "a.xlsx"))
 
 
 def test_a_folder_is_read_in_a_file_managers_order(tmp_path):
