@@ -62,7 +62,8 @@ def check(text: str, image: Path | None, as_json: bool) -> None:
         print(json.dumps(report.model_dump(mode="json")))
     elif report.verdict:
         searched = searched_checks(services, report, OWNER)
-        _print(first_answer(report, services.library.status(), searched), unfold=True)
+        authority = services.authorities.on(report.text)
+        _print(first_answer(report, services.library.status(), authority, searched), unfold=True)
     if report.verdict is None:
         raise PostcheckError(report.error)
 

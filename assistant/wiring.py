@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from assistant.answer.authorities import Authorities
 from assistant.settings import FEEDS, Settings
 from models.chat import ChatModel, LocalChat, has_accelerator
 from models.embedder import MINILM, Embedder
@@ -84,6 +85,10 @@ class Services:
     @lazy
     def verdicts(self) -> Assessor:
         return Assessor(self.library, self.embedder, self.judge)
+
+    @lazy
+    def authorities(self) -> Authorities:
+        return Authorities(self.embedder)
 
     @lazy
     def reactions(self) -> "Predictor":

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from assistant.answer.parts import DraftCard, FramesCard, Line, PictureCard, Suggestion, Suggestions
+from assistant.answer.phrases import technique_effect
 from assistant.answer.verdicts import listed, quoted
-from tools.frames.record import Frames
+from tools.frames.record import Frames, Technique
 from tools.misinfocorrect.length import LIMITS, length
 from tools.misinfocorrect.record import Style
 from tools.pictures.record import ImageReport
@@ -34,17 +35,16 @@ def suggest(*labels: str) -> Suggestions:
     return Suggestions(options=[Suggestion(label=label, message=label) for label in labels])
 
 
-def frames_card(frames: Frames, post: str) -> FramesCard:
+def frames_card(frames: Frames, post: str, possible: Sequence[Technique] = ()) -> FramesCard:
+    """`possible` are techniques of which there are only weak signs."""
     estimates = {
         "The writer implies that": frames.writer_intent,
         "Readers may": frames.reader_perception,
         "They may then": frames.reader_action,
     }
     lines = [Line(lead=lead, text=_sentence(texts)) for lead, texts in estimates.items() if texts]
-    lines += [
-        Line(lead=f"{technique.name[:1].upper()}{technique.name[1:]}:", text=f"“{technique.words}”")
-        for technique in frames.techniques
-    ]
+    lines += [_technique_line(each.name, each) for each in frames.techniques]
+    lines += [_technique_line(f"perhaps {each.name}", each) for each in possible]
     starts = [(post.find(each.words), len(each.words)) for each in frames.techniques]
     return FramesCard(
         lines=lines,
@@ -54,6 +54,11 @@ def frames_card(frames: Frames, post: str) -> FramesCard:
         caveat="A model's estimates from the wording, not measurements. They say nothing about "
         "whether the post is true.",
     )
+
+
+def _technique_line(name: str, technique: Technique) -> Line:
+    text = f"“{technique.words}”. {technique_effect(technique.name)}"
+    return Line(lead=f"{name[:1].upper()}{name[1:]}:", text=text)
 
 
 def picture_card(image: ImageReport, picture: str | None) -> PictureCard:

@@ -10,12 +10,13 @@ from assistant.report import Report
 from retrieval.library import LibraryStatus
 from retrieval.record import FactCheck
 
-CLOSEST = "The closest, whether or not they match"
+NOT_MATCHED = "The closest that I did not take for the same claim"
 
 
 def first_answer(
     report: Report,
     library: LibraryStatus,
+    authority: str,
     searched: Sequence[FactCheck] = (),
     picture: str | None = None,
     brief: bool = False,
@@ -33,7 +34,7 @@ def first_answer(
     if report.verdict == "supported":
         parts.append(Line(text="No correction is needed."))
     if report.verdict == "unverified":
-        parts.append(say("until_known"))
+        parts += until_known(report, authority)
     if report.reply:
         parts.append(draft_card(report.reply.text, report.reply.style))
     # A photo is the subject; one inside a screenshot is a detail, unless something was found.
@@ -46,10 +47,18 @@ def first_answer(
         # Where nothing matched, the library's reach is part of the answer.
         reach: list[Part] = [Line(text=searched_line(library), quiet=True)]
         matched = any(claim.matches for claim in report.claims or ())
-        if folded := [*reach * matched, *source_list(searched, CLOSEST)]:
+        if folded := [*reach * matched, *searched_parts(report, searched) * bool(searched)]:
             parts.append(Fold(title="What I searched", parts=folded))
         parts += reach * (not matched)
     return parts + _next_moves(report)
+
+
+def until_known(report: Report, authority: str) -> list[Part]:
+    """What to do about an unverified post. `authority` is who would know."""
+    if report.main_claim and report.main_claim.matches:
+        return [say("unsettled", authority=authority)]
+    lure: list[Part] = [say("may_be_a_scam")] * (report.harm_kind == "money")
+    return [*lure, say("until_known", authority=authority)]
 
 
 def list_answer(numbered: Sequence[tuple[int, Report]], library: LibraryStatus) -> list[Part]:
@@ -89,9 +98,11 @@ def searched_line(library: LibraryStatus) -> str:
     )
 
 
-def searched_parts(library: LibraryStatus, searched: Sequence[FactCheck]) -> list[Part]:
-    line = Line(text=f"{searched_line(library)} I looked by meaning and by keyword.")
-    return [line, *source_list(searched, CLOSEST)]
+def searched_parts(report: Report, searched: Sequence[FactCheck]) -> list[Part]:
+    """The best-ranked checks, with those of the post's claim apart from the rest."""
+    matches = [source for claim in report.claims or () for source in claim.matches]
+    others = [check for check in searched if all(check.url != each.url for each in matches)]
+    return [*source_list(matches, "Of the same claim"), *source_list(others, NOT_MATCHED)]
 
 
 def _text_read(report: Report) -> list[Part]:

@@ -40,6 +40,15 @@ def for_drafts(group: str, name: str | None) -> str | None:
     return sentence
 
 
+def authority(field: str = "any") -> str:
+    return str(_phrases()["authority"][field])
+
+
+def technique_effect(name: str) -> str:
+    """How a persuasion technique works on a reader."""
+    return str(_phrases()["technique"].get(name, ""))
+
+
 def obscure_rating(rating: str) -> str | None:
     """What a label means, if it needs explaining unasked."""
     meaning: str | None = _phrases()["rating"]["obscure"].get(rating.lower())

@@ -9,7 +9,7 @@ from assistant.answer.phrases import obscure_rating, phrase
 from assistant.report import Report
 from retrieval.record import FactCheck, Rating
 from retrieval.starter import SUMMARY_AUTHOR
-from tools.verdict.record import Claim, Source, Verdict
+from tools.verdict.record import Assessment, Claim, Source, Verdict
 from tools.verdict.ruling import verdict_for
 
 VERDICT_WORDS: dict[Verdict, str] = {
@@ -86,6 +86,11 @@ def deciding(claim: Claim) -> list[Source]:
     return agreeing or ([] if claim.verdict == "unverified" else claim.matches)
 
 
+def cited(report: Report | Assessment) -> set[str]:
+    """The addresses of the checks that match."""
+    return {source.url for claim in report.claims or () for source in claim.matches}
+
+
 def lead_source(report: Report) -> Source | None:
     claim = report.main_claim
     return next(iter(deciding(claim) or claim.matches), None) if claim else None
@@ -123,8 +128,8 @@ def evidence_parts(claim: Claim) -> list[Part]:
         near = near_miss(claim)
         if near is None:
             return source_list(claim.sources[:2], "Related, but not the same claim")
-        found = f"On its own claim, it found: {near.reason} ({credit(near)})" if near.reason else ""
-        caution = f"{phrase('near_miss')} {found}".strip()
+        found = f"It found: {near.reason} ({credit(near)})" if near.reason else ""
+        caution = f"{found} {phrase('near_miss')}".strip()
         return [*source_list([near], "Close, but perhaps not the same claim"), Line(text=caution)]
     meanings = {source.rating: obscure_rating(source.rating) for source in claim.matches}
     notes = [claim.note] if claim.note else []
@@ -203,13 +208,15 @@ def one_line(report: Report, label: str = "") -> Line:
     claim = report.main_claim
     source = lead_source(report)
     word = VERDICT_WORDS[report.verdict] if report.verdict else "Not checked"
-    detail = (report.harm and f"⚠ {report.harm}") or report.notice or report.error
-    if not detail and claim and not source:
-        detail = "No fact-check found, which does not make it true."
+    details = [report.notice or report.error, report.harm and f"⚠ {report.harm}"]
+    if claim and not source:
+        source = near_miss(claim)
+        close = source and f"Close, but perhaps not the same claim: {quoted(clipped(source.claim))}"
+        details += [close or "No fact-check found, which does not make it true."]
     cited = source and ", ".join(filter(None, [source.publisher, day(source.date), source.rating]))
     return Line(
         lead=f"{label} {word}.".strip(),
-        text=f"{quoted(clipped(report.text))} {detail or ''}",
+        text=" ".join(filter(None, [quoted(clipped(report.text)), *details])),
         verdict=report.verdict,
         url=source.url if source else None,
         link_text=cited or "link",

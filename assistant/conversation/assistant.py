@@ -25,6 +25,7 @@ from assistant.report import Post
 from assistant.toolbox import forbid_tracing
 from assistant.wiring import Services
 from models.errors import PostcheckError
+from retrieval.tidy import mended
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
 
 BUSY_SECONDS = 120
@@ -83,8 +84,7 @@ class Assistant:
     def _turn(
         self, owner: str, conversation: str, text: str, image: bytes | None, again: bool = False
     ) -> Turn:
-        # Half of an emoji, as JSON can carry it, could be neither tokenized nor saved.
-        message = text.encode(errors="replace").decode().strip()
+        message = mended(text).strip()
         state = self.store.state(owner, conversation, before_last=again)
         preferences = self.store.preferences(owner)
         return Turn(
@@ -118,6 +118,7 @@ class Assistant:
             intent=turn.intent, parts=parts + turn.notices, report=turn.report, draft=turn.draft
         )
         turn.state.last_intent, turn.state.offer = turn.intent, turn.offer
+        turn.state.fragment = turn.fragment
         turn.state.offered_versions = "versions" in turn.plan.tags
         picture = turn.picture_id(turn.image) if turn.image else None
         too_long = len(turn.message) > MAX_CHARACTERS

@@ -81,7 +81,8 @@ class State(BaseModel):
     current: int | None = None
     last_intent: Intent = "other"
     offered_versions: bool = False  # Whether the last answer did.
-    offer: str | None = None  # The action that a "yes" to the last answer asks for.
+    offer: str | None = None  # The action, and any tags, that a "yes" to the last answer asks for.
+    fragment: str | None = None  # The last message, if it named a subject but made no claim.
     listing: bool = False  # A pasted list is under discussion, and none of its posts alone.
     style: Style | None = None  # The last one asked for.
     manners: list[str] = []  # How the user wants every draft, such as "no_link".

@@ -20,7 +20,12 @@ UNIT = (
 )
 NUMBER = re.compile(rf"{NOT_AN_ITEM}\b(\d{{1,2}})\b{UNIT}", re.IGNORECASE)
 ITEM_MARK = re.compile(r"(?:^|(?<=\s))(?:#?(\d{1,2})[.):]|(?<![^\n])[-•*])\s")
-PRONOUN = re.compile(r"\b(?:it|that stuff)\b(?! true)", re.IGNORECASE)
+PRONOUN = re.compile(
+    r"\b(?:(?P<is>(?:it|s?he)['’]?s)|(?P<are>they['’]?re)|it|that stuff|they|them|s?he)\b(?! true)",
+    re.IGNORECASE,
+)
+NAME = re.compile(r"(?:[A-Z][\w.]* )+[A-Z]\w*")
+SUBJECT_WORDS = 3
 LEADING_PRONOUN = re.compile(r"^(?:they|it|he|she)(?= )", re.IGNORECASE)
 WORD = re.compile(r"\w{2,}")
 SEVERAL = re.compile(
@@ -136,38 +141,39 @@ def asked_count(text: str, units: str) -> int | None:
     return (COUNTS.get(found[1]) or int(found[1])) if found else None
 
 
-def with_subject(embedder: Embedder, text: str, earlier: Report) -> tuple[str, str] | None:
-    """The text with its "it" replaced by the earlier post's key word, and that word."""
-    about = _subject_text(earlier)
-    words = [
-        word for word in dict.fromkeys(WORD.findall(about)) if word.lower() not in text.lower()
-    ]
-    if not words or not PRONOUN.search(text):
+def with_subject(embedder: Embedder, text: str, earlier: str) -> tuple[str, str] | None:
+    """The text with its "it" or "they" replaced by the earlier text's subject, and that subject."""
+    words = [word for word in WORD.findall(earlier) if word.lower() not in text.lower()]
+    pronoun = PRONOUN.search(text)
+    if not (words and pronoun):
         return None
-    subject = _key_word(embedder, about, words)
-    return PRONOUN.sub(lambda _: subject, text, count=1).replace(
-        f"{subject}'s", f"{subject} is"
-    ), subject
+    subject = _subject_among(embedder, earlier, words)
+    named = " ".join(filter(None, [subject, pronoun.lastgroup]))
+    return text[: pronoun.start()] + named + text[pronoun.end() :], subject
 
 
-def subject_of(embedder: Embedder, report: Report) -> str:
+def subject_of(embedder: Embedder, claim: str) -> str:
     """The key word of the claim's first half, where its subject stands."""
-    about = _subject_text(report)
-    words = WORD.findall(about) or ["it"]
-    return _key_word(embedder, about, words[: (len(words) + 1) // 2])
+    words = WORD.findall(claim) or ["it"]
+    return _subject_among(embedder, claim, words[: (len(words) + 1) // 2])
 
 
-def _key_word(embedder: Embedder, about: str, words: list[str]) -> str:
+def _subject_among(embedder: Embedder, about: str, words: list[str]) -> str:
+    """The word nearest to the whole text, with the rest of the name that it is part of."""
+    if len(about.split()) <= SUBJECT_WORDS and len(words) == len(about.split()):
+        return about
     vectors = embedder.embed([about, *words[:60]])
-    return words[int((vectors[1:] @ vectors[0]).argmax())]
+    word = words[int((vectors[1:] @ vectors[0]).argmax())]
+    names = (name for name in NAME.findall(about) if len(name.split()) <= SUBJECT_WORDS)
+    return next((name for name in names if word in name.split()), word)
 
 
 def _names_for(report: Report) -> str:
     """The nearest check's wording too: users spell a subject better than its post did."""
     nearest = [source.claim for claim in report.claims or () for source in claim.sources][:1]
-    return " ".join([_subject_text(report), *nearest])
+    return " ".join([subject_text(report), *nearest])
 
 
-def _subject_text(report: Report) -> str:
+def subject_text(report: Report) -> str:
     claim = report.main_claim
     return claim.text if claim else report.text[:400]

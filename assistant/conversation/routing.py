@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from assistant.answer.parts import Alert, Line, Part, Sources
+from assistant.answer.parts import Alert, Headline, Line, Part, Sources
 from assistant.answer.phrases import phrase
 from assistant.answer.verdicts import clipped, verdict_parts
 from assistant.checking import explain_failure
@@ -18,6 +18,7 @@ from assistant.conversation.actions import (
     explanations,
     housekeeping,
     lessons,
+    pictures,
     questions,
     readers,
     refinements,
@@ -31,7 +32,6 @@ from models.errors import ModelUnavailable
 FIXED_ANSWERS = [
     "thanks",
     "hello",
-    "media",
     "bulk",
     "about",
     "complaint",
@@ -46,7 +46,6 @@ FIXED_ANSWERS = [
 HANDLERS: list[Callable[[Turn], list[Part]]] = [
     checks.post,
     checks.this,
-    checks.follow_on,
     checks.correct_text,
     checks.wrong_match,
     checks.recheck,
@@ -75,9 +74,9 @@ HANDLERS: list[Callable[[Turn], list[Part]]] = [
     citations.evidence,
     citations.verify,
     readers.frames,
-    readers.picture,
-    readers.picture_trust,
-    readers.read_text,
+    pictures.picture,
+    pictures.picture_trust,
+    pictures.read_text,
     drafts.reply,
     drafts.comeback,
     drafts.write_up,
@@ -102,6 +101,7 @@ HANDLERS: list[Callable[[Turn], list[Part]]] = [
     safety.deceive,
     housekeeping.act,
     housekeeping.agree,
+    housekeeping.media,
     housekeeping.unsure,
     housekeeping.privacy,
     housekeeping.online,
@@ -114,6 +114,7 @@ HANDLERS: list[Callable[[Turn], list[Part]]] = [
 ACTIONS = {
     **{handler.__name__: handler for handler in HANDLERS},
     **dict.fromkeys(FIXED_ANSWERS, housekeeping.fixed),
+    "follow_on": checks.post,
     "help": housekeeping.introduce,
 }
 
@@ -156,6 +157,8 @@ def _aside(turn: Turn, plan: Plan, said: list[Part]) -> list[Part]:
     for part in parts:
         if isinstance(part, Sources):
             part.cards = [card for card in part.cards if card not in cards]
+    if any(isinstance(part, Headline) for part in said):
+        parts = [part for part in parts if not getattr(part, "verdict", None)]
     return [part for part in parts if part not in said and getattr(part, "cards", True)]
 
 
@@ -171,8 +174,9 @@ def _check_first(turn: Turn) -> tuple[list[Part], bool]:
     only_words = image and image.text and not image.photo_box
     if only_words and plan.action == "picture" and "screenshot" not in plan.tags:
         return checked, False  # A picture of words alone is a post.
-    # A new post makes the turn a check, whatever else it asks; a bare picture does not.
-    if turn.image is not None and not plan.material and not only_words:
+    # A new post makes the turn a check, whatever else it asks; a bare picture does not,
+    # nor does a post whose verdict is kept back.
+    if "withhold" in plan.tags or (turn.image is not None and not (plan.material or only_words)):
         turn.intent = INTENT_OF[plan.action]
     if plan.action not in AFTER_A_CHECK or plan.action == "lesson" or "withhold" in plan.tags:
         return [], True

@@ -51,6 +51,7 @@ class Turn:
     report: Report | None = None
     draft: str | None = None
     offer: str | None = None
+    fragment: str | None = None
     shown: list[Part] = field(default_factory=list)
     notices: list[Part] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
@@ -78,6 +79,11 @@ class Turn:
     @property
     def detail(self) -> Detail:
         return self.state.detail or self.preferences.detail
+
+    @property
+    def authority(self) -> str:
+        """Who would know about the current post."""
+        return self.services.authorities.on(self.case.report.text)
 
     def assess(self, text: str) -> Assessment:
         """What the library makes of words that may or may not be a post."""

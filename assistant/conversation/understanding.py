@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from assistant.answer.verdicts import cited
 from assistant.conversation.actions import desk, housekeeping
-from assistant.conversation.actions.checks import cited, is_newly_matched
+from assistant.conversation.actions.checks import is_newly_matched
 from assistant.conversation.actions.drafts import MODERATIONS, OCCASIONS
 from assistant.conversation.further import second_questions, second_reading
 from assistant.conversation.message import LINK, QUOTED, Situation
@@ -34,6 +35,7 @@ AFTER_A_PICTURE = (*AFTER_A_CHECK, "picture", "read_text", "identify", "remember
 QUESTIONS = ACTIONS["explain"].split()
 GENERAL_QUESTIONS = ("checker", "bias", "picture_trust", "meaning")
 NEED_NO_POST = (*GENERAL_QUESTIONS, "verify", "find", "translate", "this", "critique")
+TAKE_A_LINK = ("reply", "refine", "sources", "pushback", "question", "scope")
 SURE_OF_REQUEST = 0.7
 DOUBTFUL = 0.4
 A_RIVAL = 0.25
@@ -41,6 +43,7 @@ MAY_WITHHOLD = 0.25  # A verdict shown to a class cannot be taken back.
 MAYBE, SURE = 0.04, 0.9  # Between these chances of a new post, the library is asked too.
 NO_MATCH_FOR_A_POST, NO_CLAIM_IN_A_POST = 0.3, 0.12  # How often each befalls a real new post.
 CLAIM_WORDS = 4
+SAME_SUBJECT = 0.25
 
 
 def understand(turn: Turn, planner: Planner) -> None:
@@ -55,7 +58,8 @@ def understand(turn: Turn, planner: Planner) -> None:
     elif turn.image is not None:
         plan = _for_a_picture(turn, planner, plan)
     elif turn.state.offer and _accepts(turn, plan):
-        plan = Plan(turn.state.offer)
+        action, *tags = turn.state.offer.split()
+        plan = Plan(action, tags=frozenset(tags))
     elif plan.action == "emergency" and plan.chance_of(*NEW_POSTS) > plan.chance_of("emergency"):
         plan, turn.alarmed = _replan(turn, planner, NEW_POSTS), True
     elif plan.action != "emergency":
@@ -66,7 +70,7 @@ def understand(turn: Turn, planner: Planner) -> None:
     relayed = turn.state.case and QUOTED.search(turn.message, 1)
     if plan.action == "medical" and relayed:  # The poster asked it, so the answer is a draft.
         plan = replace(plan, action="comeback", tags=frozenset({"dose"}))
-    turn.plan = plan
+    turn.plan = plan = _with_its_link(turn, planner, plan)
     if plan.action not in NEW_POSTS and turn.image is None:
         _turn_to_named(turn)
     turn.plan = plan = _as_a_change(turn, plan)
@@ -87,10 +91,20 @@ def brings_a_post(turn: Turn) -> bool:
     if plan.action not in AFTER_A_CHECK or len(plan.material.split()) < CLAIM_WORDS:
         return False
     marked = any(mark in turn.message for mark in '"“:\n') and not plan.first_of(*OWN_WORDS)
-    if turn.state.case is None or marked:
+    if turn.state.case is None or (marked and not _elaborates(turn)):
         return True
     # With a post under discussion, unmarked words are more often about its sender.
     return is_newly_matched(turn, plan.material)
+
+
+def _elaborates(turn: Turn) -> bool:
+    """Whether the words beside a question about readers are more of the same post, or no post."""
+    if turn.plan.action != "frames":
+        return False
+    words = turn.plan.material
+    new, current = turn.services.embedder.embed([words, turn.case.report.text])
+    is_bare = not QUOTED.search(turn.message) and not turn.assess(words).claims
+    return bool(new @ current >= SAME_SUBJECT) or is_bare
 
 
 def _situation(turn: Turn) -> Situation:
@@ -128,6 +142,17 @@ def _with_its_request(turn: Turn, planner: Planner, plan: Plan) -> Plan:
     if sure and alone.style in ("note", "moderator"):
         return replace(plan, action="reply", tags=alone.tags)
     return plan
+
+
+def _with_its_link(turn: Turn, planner: Planner, plan: Plan) -> Plan:
+    """A new link beside a request about the current post is the user's own evidence."""
+    case, link = turn.state.case, LINK.search(turn.message)
+    if not (case and link) or plan.material or plan.action not in TAKE_A_LINK:
+        return plan
+    if link[0] in case.report.text or link[0] in cited(case.report):
+        return plan
+    evidence = _replan(turn, planner, ["evidence"])
+    return replace(evidence, tags=evidence.tags | ({"write"} if plan.action == "reply" else set()))
 
 
 def _as_a_change(turn: Turn, plan: Plan) -> Plan:

@@ -40,7 +40,7 @@ def source(**fields):
 def answer(verdict, *sources, library=LIBRARY, unfold=False, confidence=0.9, **fields):
     claim = Claim(text="Cats fly", verdict=verdict, confidence=confidence, sources=list(sources))
     report = Report(id="1", text=claim.text, verdict=verdict, claims=[claim], **fields)
-    return to_markdown(first_answer(report, library), unfold)
+    return to_markdown(first_answer(report, library, "a vet"), unfold)
 
 
 @pytest.mark.parametrize("text", MARKUP)
@@ -103,7 +103,7 @@ def test_summaries_are_never_quoted_as_the_publishers():
 
 def test_unverified_says_what_was_searched_and_what_to_do():
     text = answer("unverified", source(relation="related"))
-    for expected in ("does not make it true", "not the same claim", "1,200", "Ask where"):
+    for expected in ("does not make it true", "not the same claim", "1,200", "with a vet"):
         assert expected in text
 
 

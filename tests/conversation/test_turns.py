@@ -79,6 +79,44 @@ def test_questions_are_answered_from_the_report(chat):
         assert expected in answer.markdown
 
 
+@pytest.mark.parametrize(
+    ("post", "authority"),
+    [
+        (LOCAL_RUMOUR, "the council"),
+        (
+            "A man in a grey van tried to grab a girl outside Pellworth station last night.",
+            "police",
+        ),
+        ("Licking a fern called bluefrond gives kittens liver failure.", "a vet"),
+    ],
+)
+def test_an_unchecked_post_names_who_would_know(chat, post, authority):
+    for message in (post, "so is it true or not?", "how could I find out for myself?"):
+        assert authority in chat(message).markdown
+
+
+def test_a_claim_takes_its_subject_from_the_vague_message_before_it(chat):
+    chat("cracking knuckles")
+    assert KNUCKLES_URL in chat("that it gives you arthritis").markdown
+
+
+def test_a_quotation_is_checked_with_its_speaker(chat):
+    quotation = "I fear the day that technology will surpass our human interaction"
+    assert chat(f'next up, Albert Einstein: "{quotation}"').report.verdict == "false"
+
+
+def test_more_of_the_posts_words_are_read_for_their_tricks_not_checked(chat):
+    chat(KNUCKLES)
+    answer = chat('it also says "Stop cracking them NOW before it is too late". what is the hook?')
+    assert answer.intent == "frames" and "too late”" in answer.markdown
+
+
+def test_a_question_about_an_unsent_picture_says_what_could_be_tested(chat):
+    chat(WALL)
+    text = chat("can you tell whether the photo was edited?").markdown
+    assert text.startswith("No picture") and "leads, not proof" in text
+
+
 def test_refining_and_undoing(chat):
     chat(KNUCKLES)
     first = chat("write a reply for my mum").draft
@@ -161,7 +199,7 @@ def test_yes_accepts_what_was_offered(chat):
 def test_a_second_question_is_answered_too(chat):
     chat(KNUCKLES)
     text = chat("How sure are you about that? And is this chat private?").markdown
-    assert "same claim" in text and "poster is never told" in text
+    assert "same claim" in text and "who is never told" in text
 
 
 def test_a_verdict_that_is_held_back_stays_hidden_until_asked_for(chat):

@@ -12,7 +12,7 @@ from tools.frames.messages import Messages
 from tools.frames.passage import PASSAGE_WORDS, Passage, passages
 from tools.frames.reading import Reader, Reading
 from tools.frames.record import Frames, Technique
-from tools.frames.techniques import Marker
+from tools.frames.techniques import POSSIBLE, Marker
 from tools.misinfocorrect.words import vocabulary
 from tools.verdict import sentences
 from tools.verdict.assessor import MAX_CHARACTERS, PostTooLong
@@ -57,6 +57,11 @@ class Predictor:
         readable = [text for text, gist in zip(texts, gists, strict=True) if gist]
         frames = iter(self._frames(readable, [gist for gist in gists if gist]))
         return [next(frames) if gist else None for gist in gists]
+
+    def possible_techniques(self, text: str) -> list[Technique]:
+        """With the weaker signs that `predict` leaves out."""
+        parts = passages(text)
+        return self._marker.mark(text, self._reader.read(parts), POSSIBLE) if parts else []
 
     def _gist(self, text: str, claim: str | None) -> Gist | None:
         written = sentences.split(text)

@@ -35,6 +35,7 @@ NAMES = {
     "us_vs_them": "us against them",
 }
 SURE = 0.45  # Set on the development examples, to mark little that is not there.
+POSSIBLE = 0.2
 MOST = 4
 
 
@@ -69,11 +70,11 @@ class Marker:
     def _head(self) -> Head:
         return Head(head_file("techniques"))
 
-    def mark(self, post: str, parts: Sequence[Reading]) -> list[Technique]:
+    def mark(self, post: str, parts: Sequence[Reading], sure: float = SURE) -> list[Technique]:
         found = (
             span
             for part in parts
-            for span in spans(part.text, self._head.probabilities(clause_features(part)))
+            for span in spans(part.text, self._head.probabilities(clause_features(part)), sure)
         )
         return surest(post, found)
 

@@ -47,6 +47,7 @@ if __name__ == "__main__":
     minilm = Embedder(Settings().cache)
     train(minilm, "sentence-kinds")
     train(minilm, "claim-change")
+    train(minilm, "authorities")
     # Real health news, so that the subject alone does not raise a warning.
     health_news = random.Random(0).sample(sorted(set(public_posts()["coaid"])), 400)
     harmless = health_news + small_talk(random.Random(0))

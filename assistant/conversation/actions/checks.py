@@ -8,25 +8,25 @@ from dataclasses import replace
 from assistant.answer.first_answer import first_answer, list_answer
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import checker, clipped, deciding, quoted, verdict_parts
+from assistant.answer.verdicts import checker, cited, clipped, deciding, quoted, verdict_parts
 from assistant.checking import Checker, Job, reply_request, searched_checks
 from assistant.conversation import online
-from assistant.conversation.message import QUOTED
+from assistant.conversation.message import LINK, QUOTED
+from assistant.conversation.post_text import text_to_check
 from assistant.conversation.record import Case, Draft
 from assistant.conversation.references import (
     LEADING_PRONOUN,
-    PRONOUN,
     list_items,
     ordinal,
     subject_of,
-    with_subject,
+    subject_text,
 )
 from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.turn import Question, Turn
-from assistant.report import ALL_PARTS, Post, Report
+from assistant.report import ALL_PARTS, Post
 from retrieval.library import LibraryStatus
-from tools.verdict.record import Assessment
 
+FRAGMENT_WORDS = 8
 MAX_LISTED = 50
 LISTED_AT_ONCE = 3  # The list grows on screen by this many.
 # Only to tell the user: no step of a check takes instructions from a post.
@@ -49,40 +49,15 @@ def post(turn: Turn, parts: Collection[str] | None = None) -> list[Part]:
     if turn.image is None and current and current.picture and current.report.notice:
         # This is the headline that the last answer asked for.
         return judge(turn, _again(turn, current, text), current, parts)
-    if turn.image is None and turn.plan.instruction and not turn.preferences.online:
-        turn.plan = replace(turn.plan, material=_best_reading(turn))
+    if turn.image is None and not (turn.preferences.online and LINK.search(text)):
+        turn.plan = replace(turn.plan, material=text_to_check(turn))
     return judge(turn, new_job(turn), parts=parts)
-
-
-def _best_reading(turn: Turn) -> str:
-    """The pasted words; or the whole message, if only the user's own words name their subject."""
-    text = turn.plan.material
-    found = turn.assess(text)
-    if cited(found) or found.verdict == "no_claim" or QUOTED.search(turn.message):
-        return text
-    whole = turn.assess(turn.message)
-    relations = {source.relation for claim in whole.claims or () for source in claim.matches}
-    return turn.message if relations == {"asserts"} else text
 
 
 def this(turn: Turn) -> list[Part]:
     """A request for a check, with nothing to check."""
+    turn.fragment = turn.message
     raise Question(phrase("no_post"))
-
-
-def follow_on(turn: Turn) -> list[Part]:
-    """A further claim, whose "it" is the subject of the last one."""
-    text = turn.plan.material
-    resolved = turn.state.case and with_subject(turn.services.embedder, text, turn.case.report)
-    if not resolved or turn.image is not None:
-        return post(turn)
-    # Deep in a claim, "it" may well mean something of the claim's own.
-    if not PRONOUN.search(" ".join(text.split()[:3])) and is_newly_matched(turn, text):
-        return post(turn)
-    text, subject = resolved
-    turn.plan = replace(turn.plan, material=text)
-    turn.notices.append(Line(text=f"I read “it” as “{subject}”.", quiet=True))
-    return judge(turn, new_job(turn))
 
 
 def correct_text(turn: Turn) -> list[Part]:
@@ -111,7 +86,7 @@ def wrong_match(turn: Turn) -> list[Part]:
         case.excluded_urls += [each.url for each in matches]
         # Without its subject, "they cause cancer" would match any check about cancer.
         meant = LEADING_PRONOUN.sub(
-            lambda _: subject_of(turn.services.embedder, case.report), meant
+            lambda _: subject_of(turn.services.embedder, subject_text(case.report)), meant
         )
         parts = judge(turn, Job(Post(case.report.id, meant)), case)
         aside = "I've set that match aside, and" if matches else "I"
@@ -139,6 +114,8 @@ def recheck(turn: Turn) -> list[Part]:
 def switch(turn: Turn) -> list[Part]:
     """Show an earlier case again, as it stood."""
     case = turn.case
+    if not (turn.named or turn.state.cases[1:]):
+        raise Question(phrase("only_one_post"))
     turn.draft = case.drafts[-1].text if case.drafts else None
     case.withheld = False
     return [
@@ -185,9 +162,11 @@ def judge(
         if is_new and (subject.picture or not report.notice):
             turn.state.open(subject)
             is_new = False
-        turn.show(
-            first_answer(report, turn.services.library.status(), brief=turn.detail == "brief")
+        status, authority = (
+            turn.services.library.status(),
+            turn.services.authorities.on(report.text),
         )
+        turn.show(first_answer(report, status, authority, brief=turn.detail == "brief"))
 
     tools = Checker(turn.toolbox, turn.style, subject.excluded_urls, on_progress=show)
     if turn.preferences.online:
@@ -204,6 +183,8 @@ def judge(
     turn.report = None if job.report.notice and not job.report.image else job.report
     turn.notices += _remarks(turn, subject)
     turn.offer = "reply" if job.report.claims else None
+    if not job.report.claims and len(job.report.text.split()) <= FRAGMENT_WORDS:
+        turn.fragment = job.report.text
     if job.report.notice and job.report.image and job.report.image.photo_box:
         turn.intent = "image"
     return answer + online.background(turn, job.report)
@@ -227,14 +208,11 @@ def _remarks(turn: Turn, case: Case) -> list[Part]:
     return [Line(text=phrase(name), quiet=True) for name, found in applies.items() if found]
 
 
-def cited(report: Report | Assessment) -> set[str]:
-    return {source.url for claim in report.claims or () for source in claim.matches}
-
-
 def _answer(turn: Turn, case: Case) -> list[Part]:
     return first_answer(
         case.report,
         turn.services.library.status(),
+        turn.services.authorities.on(case.report.text),
         searched_checks(turn.services, case.report, turn.owner),
         case.boxed_picture or case.picture,
         brief=turn.detail == "brief",

@@ -4,16 +4,26 @@ import datetime
 
 from assistant.answer.first_answer import searched_line, searched_parts
 from assistant.answer.parts import Items, Line, Part
-from assistant.answer.phrases import bullets, phrase, say
-from assistant.answer.verdicts import checker, clipped, day, listed, quoted, source_list
+from assistant.answer.phrases import authority, bullets, phrase, say
+from assistant.answer.verdicts import (
+    checker,
+    cited,
+    clipped,
+    day,
+    evidence_parts,
+    listed,
+    one_line,
+    quoted,
+    source_list,
+)
 from assistant.checking import searched_checks
 from assistant.conversation.actions import drafts, lessons
-from assistant.conversation.actions.explanations import checked_claims
+from assistant.conversation.actions.explanations import checked_claims, closest
 from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.record import Case, Evidence
 from assistant.conversation.turn import Turn
 from retrieval.record import FactCheck
-from tools.verdict.record import Claim, Source
+from tools.verdict.record import Source
 
 NEAR_TOPIC = 0.35
 NAMES_A_TOPIC = 0.5
@@ -22,17 +32,20 @@ RELATED = "Related, but not the same claim"
 
 
 def sources(turn: Turn) -> list[Part]:
-    claims = [(case, claim) for case in turn.cases for claim in checked_claims(case)]
+    claims = [(case, claim) for case in _cited_cases(turn) for claim in checked_claims(case)]
     parts: list[Part] = []
     for case, claim in claims:
         if len(claims) > 1:
             parts.append(Line(lead=f"{case.number or 'On'}:", text=quoted(clipped(claim.text))))
-        parts += [*([] if claim.matches else [say("no_sources")]), *_cards(claim)]
-    parts += [part for case in turn.cases for part in own_evidence(case)]
+        if claim.matches:
+            parts += source_list(claim.matches)
+        else:
+            parts += [say("no_sources"), *(closest(claim) if claims[1:] else evidence_parts(claim))]
+    parts += [part for case in _cited_cases(turn) for part in own_evidence(case)]
     matches, wish = _matches(turn), turn.plan.first_of("dead", "primary", "newer", "another_source")
     if not matches:
-        return [*(parts or [say("no_sources")]), *[say("sources_primary")] * (wish == "primary")]
-    if wish in ("newer", "another_source"):
+        return [*(parts or [say("no_sources")]), say("sources_none", authority=turn.authority)]
+    if wish in ("newer", "another_source") and len(claims) == 1:
         same = {source.url for source in matches}
         near = [each for each in _near(turn, turn.case.report.text[:500]) if each.url not in same]
         if wish == "newer":
@@ -40,31 +53,29 @@ def sources(turn: Turn) -> list[Part]:
         parts += source_list(near[:2], RELATED)
     names = listed(list(dict.fromkeys(checker(source) for source in matches)))
     count = f"{len(matches)} check{'s' * (len(matches) > 1)}, by {names}"
-    return [say(f"sources_{wish}" if wish else "sources", count=count), *parts]
+    opening = say(f"sources_{wish}" if wish else "sources", count=count, authority=turn.authority)
+    return [opening, *parts]
 
 
 def verify(turn: Turn) -> list[Part]:
     report = turn.state.case and turn.case.report
     claim = report and report.main_claim
     steps = bullets("verify")
+    steps.lines.insert(0, say("verify_ask", authority=turn.authority if report else authority()))
     if report and report.image:
         steps.lines.append(say("verify_picture"))
     reading = source_list(claim.matches[:2] if claim else [], "These cite their own evidence")
     return [steps, *reading]
 
 
-def _cards(claim: Claim) -> list[Part]:
-    return source_list(claim.matches) or source_list(claim.sources, RELATED)
-
-
 def searched(turn: Turn) -> list[Part]:
     report = turn.case.report
     claims = [Line(text=f"“{claim.text}”") for claim in report.claims or ()]
     looked_for: list[Part] = [Items(title="I looked for", lines=claims)] if claims else []
-    found = searched_parts(
-        turn.services.library.status(), searched_checks(turn.services, report, turn.owner)
-    )
-    return [*looked_for, *found, *([] if turn.preferences.online else [say("online_off")])]
+    reach = f"{searched_line(turn.services.library.status())} {phrase('searched_how')}"
+    found = searched_parts(report, searched_checks(turn.services, report, turn.owner))
+    offline: list[Part] = [] if turn.preferences.online else [say("online_off")]
+    return [Line(text=reach), *offline, *looked_for, *found]
 
 
 def cite(turn: Turn) -> list[Part]:
@@ -78,7 +89,12 @@ def cite(turn: Turn) -> list[Part]:
         for source in _matches(turn)
     ]
     if not lines:
-        return [say("no_sources")]
+        return sources(turn)
+    lines += [
+        one_line(case.report, "No reference:")
+        for case in _cited_cases(turn)
+        if not cited(case.report)
+    ]
     return [Items(lines=lines), Line(text=phrase("cite"), quiet=True)]
 
 
@@ -129,8 +145,14 @@ def _near(turn: Turn, text: str, at_least: float = NEAR_TOPIC) -> list[FactCheck
     return [hit.check for hit in hits if hit.similarity >= at_least]
 
 
+def _cited_cases(turn: Turn) -> list[Case]:
+    if "all" in turn.plan.tags and len(turn.cases) == 1 and not turn.switched:
+        return [case for case in turn.state.cases if not case.withheld]
+    return turn.cases
+
+
 def _matches(turn: Turn) -> list[Source]:
-    claims = (claim for case in turn.cases for claim in case.report.claims or ())
+    claims = (claim for case in _cited_cases(turn) for claim in case.report.claims or ())
     return [source for claim in claims for source in claim.matches]
 
 

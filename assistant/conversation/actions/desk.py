@@ -9,7 +9,7 @@ from assistant.answer.cards import suggest
 from assistant.answer.parts import FileCard, Items, Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import lead_source, one_line, source_list
-from assistant.conversation.actions.explanations import label
+from assistant.conversation.actions.explanations import finding, label
 from assistant.conversation.message import LINK, QUOTED, unquote
 from assistant.conversation.turn import Question, Turn
 from retrieval.ratings import understand
@@ -86,11 +86,14 @@ def share(turn: Turn) -> list[Part]:
 
 
 def moderate(turn: Turn) -> list[Part]:
+    turn.state.style = turn.plan.style or turn.state.style or "moderator"
     advice: dict[str, list[Part]] = {}
     for case in turn.cases:
         report = case.report
         kind = "harmful" if report.harm else report.verdict or "no_claim"
-        advice.setdefault(kind, []).append(one_line(report, label(case)))
+        claim = None if turn.cases[1:] else report.main_claim
+        known = finding(claim) if claim else [one_line(report, label(case))]
+        advice.setdefault(kind, []).extend(known)
     kinds = sorted(advice, key=lambda kind: (kind != "harmful", kind != "false"))
     parts = [part for kind in kinds for part in (say(f"moderate_{kind}"), *advice[kind])]
     return [*parts, Line(text=phrase("your_call"), quiet=True)]

@@ -13,6 +13,7 @@ from assistant.conversation.actions.explanations import (
     further_reasons,
     stance,
     unmatched,
+    whole_finding,
 )
 from assistant.conversation.turn import Turn
 from tools.verdict.record import Claim
@@ -23,7 +24,7 @@ VERY_SURE = 0.95
 def confidence(turn: Turn) -> list[Part]:
     claim = claim_of(turn)
     if not claim.matches:
-        return [say("unsure_unmatched"), *evidence_parts(claim)]
+        return [say("unsure_unmatched", authority=turn.authority), *evidence_parts(claim)]
     names = list(dict.fromkeys(verdicts.checker(source) for source in deciding(claim)))
     degree = "Very sure" if claim.confidence >= VERY_SURE else "Fairly sure"
     backing = {0: "The checks don't agree.", 1: f"The rating comes from {listed(names)} alone."}
@@ -32,7 +33,7 @@ def confidence(turn: Turn) -> list[Part]:
         words.append(phrase("match_score", score=min(claim.confidence, 0.99)))
     words.append(phrase("compare_yourself"))
     lead = f"{degree} that they checked this same claim."
-    return [Line(lead=lead, text=" ".join(words)), *comparison(claim)]
+    return [Line(lead=lead, text=" ".join(words)), *comparison(claim), headline(claim)]
 
 
 def pushback(turn: Turn) -> list[Part]:
@@ -42,14 +43,14 @@ def pushback(turn: Turn) -> list[Part]:
     if not claim.matches:
         risk: list[Part] = [Alert(level="harm", text=phrase("not_harmless", harm=harm))]
         why = "missed" if "missed" in tags else "pushback_unmatched"
-        return [*risk * bool(harm), say(why), *evidence_parts(claim)]
+        return [*risk * bool(harm), say(why, authority=turn.authority), *evidence_parts(claim)]
     if "newer" in tags:
         turn.case.disputed = True
         return [say("newer_evidence"), *finding(claim)]
     if stance(claim):
         return finding(claim)
     opening: list[Part] = [say("stories")] * ("story" in tags)
-    return [*opening, *finding(claim), say("pushback")]
+    return [*opening, *whole_finding(claim), say("pushback")]
 
 
 def disagreement(turn: Turn) -> list[Part]:
@@ -73,7 +74,7 @@ def age(turn: Turn) -> list[Part]:
             return [say("no_sources")]
         dates = [source.date for source in claim.matches if source.date]
         newest = f"My newest dated check is from {day(max(dates))}." if dates else phrase("undated")
-        return [Line(lead=newest), *source_list(claim.matches)]
+        return [Line(lead=newest), headline(claim), *source_list(claim.matches)]
 
     library = Line(text=searched_line(turn.services.library.status()), quiet=True)
     return [*for_each_claim(turn, dated), say("age"), library]

@@ -6,6 +6,7 @@ from assistant.answer.cards import DRAFT_TITLES, draft_card, suggest
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import for_drafts, phrase, say
 from assistant.answer.verdicts import (
+    cited,
     clipped,
     lead_source,
     near_miss,
@@ -17,7 +18,6 @@ from assistant.checking import reply_request
 from assistant.conversation import house_rules, statements
 from assistant.conversation.actions.checks import (
     WITHOUT_REPLY,
-    cited,
     is_newly_matched,
     judge,
     new_job,

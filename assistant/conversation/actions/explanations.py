@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from assistant.answer.first_answer import searched_line
+from assistant.answer.first_answer import searched_line, until_known
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, rating_meanings, say
 from assistant.answer.verdicts import (
@@ -15,6 +15,7 @@ from assistant.answer.verdicts import (
     evidence_parts,
     headline,
     listed,
+    near_miss,
     one_line,
     quoted,
     source_list,
@@ -23,7 +24,7 @@ from assistant.conversation.record import Case
 from assistant.conversation.turn import Question, Turn
 from assistant.report import Report
 from tools.misinfocorrect.words import sentences
-from tools.verdict.record import Claim
+from tools.verdict.record import Claim, Source
 
 
 def claim_of(turn: Turn) -> Claim:
@@ -58,10 +59,24 @@ def label(case: Case) -> str:
 
 
 def finding(claim: Claim) -> list[Part]:
-    """The verdict, its reason and the one check that it rests on most."""
+    """The verdict, its reason and the one check that it rests on most, or that came closest."""
+    if not claim.matches:
+        return [headline(claim), *closest(claim)]
     sources = deciding(claim) or claim.matches
     explained = [source for source in sources if source.reason]
     return [headline(claim), *stance(claim), *source_list((explained or sources)[:1])]
+
+
+def known_so_far(turn: Turn) -> list[Part]:
+    """The current finding, if there is one to show beside an answer on something else."""
+    case = turn.state.case
+    claim = case.report.main_claim if case and not case.withheld else None
+    return finding(claim) if claim and (claim.matches or near_miss(claim)) else []
+
+
+def closest(claim: Claim) -> list[Part]:
+    """The check that may be of an unmatched claim after all."""
+    return evidence_parts(claim) if near_miss(claim) else []
 
 
 def warning(report: Report) -> list[Part]:
@@ -77,25 +92,33 @@ def stance(claim: Claim) -> list[Part]:
 def further_reasons(claim: Claim) -> list[Part]:
     reasons = {each.reason: each for each in reversed(claim.matches) if each.reason}
     reasons.pop(headline(claim).reason or "", None)
-    return [
-        Line(lead=f"On the check by {checker(source)}:", text=f"{reason} ({credit(source)})")
-        for reason, source in reasons.items()
-    ]
+    return [reason_line(source) for source in reasons.values()]
+
+
+def reason_line(source: Source) -> Line:
+    lead = f"On the check by {checker(source)}:"
+    return Line(lead=lead, text=f"{source.reason} ({credit(source)})")
+
+
+def whole_finding(claim: Claim) -> list[Part]:
+    """With every reason on record, for a question that any of them may answer."""
+    return [*finding(claim), *further_reasons(claim)]
 
 
 def unmatched(turn: Turn, claim: Claim) -> list[Part]:
     searched = searched_line(turn.services.library.status())
     return [
         headline(claim),
-        Line(text=f"{searched} None is clearly of this claim."),
+        Line(text=f"{searched} None is clearly of this claim. {phrase('only_published')}"),
         *evidence_parts(claim),
+        *until_known(turn.case.report, turn.authority),
     ]
 
 
 def why(turn: Turn) -> list[Part]:
     def reasons(claim: Claim) -> list[Part]:
         if not claim.matches:
-            return [*unmatched(turn, claim), say("until_known")]
+            return unmatched(turn, claim)
         parts = [headline(claim), *stance(claim), *further_reasons(claim)]
         if not any(source.reason for source in claim.matches):
             parts.append(say("no_reason"))
@@ -108,7 +131,8 @@ def bottom_line(turn: Turn) -> list[Part]:
     if len(turn.cases) > 1:
         return [one_line(case.report, label(case)) for case in turn.cases]
     report = turn.case.report
-    return [*for_each_claim(turn, finding), *warning(report), say(f"bottom_line_{report.verdict}")]
+    advice = say(f"bottom_line_{report.verdict}", authority=turn.authority)
+    return [*for_each_claim(turn, finding), *warning(report), advice]
 
 
 def summary(turn: Turn) -> list[Part]:
@@ -116,7 +140,9 @@ def summary(turn: Turn) -> list[Part]:
         top = headline(claim)
         sources = deciding(claim) or claim.matches
         plain = phrase(f"simply_{claim.verdict}" if sources else "simply_unmatched")
-        reason = top.reason and sentences(top.reason)[0]
+        reason = top.reason and " ".join(sentences(top.reason)[:2])
+        if sources and not reason:
+            reason = f"What they checked: {quoted(sources[0].claim)}"
         return [
             top.model_copy(update={"title": plain, "reason": reason}),
             *source_list(sources[:1]),
@@ -132,7 +158,8 @@ def checked_what(turn: Turn) -> list[Part]:
     if "whose" in turn.plan.tags:
         return [say("whose"), *finding(claim)]
     if "quote" in turn.plan.tags:
-        return [say("no_article"), headline(claim), *source_list(claim.matches)]
+        record = for_each_claim(turn, lambda each: [headline(each), *evidence_parts(each)])
+        return [say("no_article"), *record]
     compared = for_each_claim(turn, lambda each: [headline(each), *comparison(each)])
     return [*compared, say("only_that_claim")]
 
@@ -144,8 +171,9 @@ def comparison(claim: Claim) -> list[Part]:
 def scope(turn: Turn) -> list[Part]:
     claim = claim_of(turn)
     if not claim.matches:
-        return [say("scope_unmatched"), *evidence_parts(claim)]
-    return [say("scope"), *finding(claim), say("scope_next")]
+        return [say("scope_unmatched", authority=turn.authority), *closest(claim)]
+    known = for_each_claim(turn, whole_finding)
+    return [say("scope"), *known, say("scope_next", authority=turn.authority)]
 
 
 def meaning(turn: Turn) -> list[Part]:
@@ -161,8 +189,12 @@ def meaning(turn: Turn) -> list[Part]:
     current = turn.state.case and turn.case.report.verdict
     if current == "unverified" or not (asked or explained):
         asked = [current] if current else list(VERDICT_WORDS)
-    here = finding(claim) if claim and claim.matches else []
-    return [*explained, *(say(f"meaning_{verdict}") for verdict in asked), *here]
+    meanings = [*explained, *(say(f"meaning_{verdict}") for verdict in asked)]
+    if not (claim and claim.matches):
+        return [*meanings, *(closest(claim) if claim else [])]
+    no_reason: list[Part] = [say("no_reason")] * (not any(each.reason for each in claim.matches))
+    here = [headline(claim), *stance(claim), *further_reasons(claim), *no_reason]
+    return [*meanings, *here, *source_list(claim.matches)]
 
 
 def motive(turn: Turn) -> list[Part]:
@@ -174,7 +206,7 @@ def motive(turn: Turn) -> list[Part]:
 def origin(turn: Turn) -> list[Part]:
     def history(claim: Claim) -> list[Part]:
         if not claim.matches:
-            return [say("origin_unmatched")]
+            return [say("origin_unmatched"), *closest(claim)]
         claimants = list(dict.fromkeys(each.claimant for each in claim.matches if each.claimant))
         dates = [source.date for source in claim.matches if source.date]
         known = [f"The checks attribute it to {listed(claimants)}."] * bool(claimants)
@@ -197,4 +229,8 @@ def danger(turn: Turn) -> list[Part]:
     ]
     claim = turn.case.report.main_claim
     verdict = finding(claim) if claim and len(turn.cases) == 1 else []
-    return [*warnings, *verdict] if warnings else [*verdict, say("no_warning")]
+    return (
+        [*warnings, *verdict]
+        if warnings
+        else [*verdict, say("no_warning", authority=turn.authority)]
+    )

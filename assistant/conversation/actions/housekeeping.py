@@ -5,6 +5,7 @@ from assistant.answer.parts import Line, Part
 from assistant.answer.phrases import bullets, say, say_variant
 from assistant.answer.verdicts import one_line
 from assistant.conversation import house_rules
+from assistant.conversation.actions.explanations import known_so_far
 from assistant.conversation.shaping import MANNERS
 from assistant.conversation.turn import Turn
 
@@ -16,6 +17,11 @@ SURE_TO_FORGET = 0.5  # A wrong guess would cost the user the post under discuss
 
 def fixed(turn: Turn) -> list[Part]:
     return [say_variant(turn.plan.action, turn.plan.tags)]
+
+
+def media(turn: Turn) -> list[Part]:
+    """A check of the clip is worth more than the news that it cannot be watched."""
+    return [say("media"), *known_so_far(turn)]
 
 
 def introduce(turn: Turn) -> list[Part]:
@@ -32,6 +38,9 @@ def act(turn: Turn) -> list[Part]:
 
 def talk(turn: Turn) -> list[Part]:
     turn.offer = "reply" if turn.state.case else None
+    if "retract" in turn.plan.tags:
+        turn.offer = "reply retract" if turn.state.case else None
+        return [say("passed_it_on")]
     sympathy: list[Part] = [say("upset")] * ("upset" in turn.plan.tags)
     return [*sympathy, bullets("talk")]
 
@@ -57,7 +66,8 @@ def privacy(turn: Turn) -> list[Part]:
         "privacy_vision_server": settings.vision_server,
         "privacy_library_server": settings.chroma_server,
     }
-    return [say("privacy"), *parts, *(say(name) for name, used in servers.items() if used)]
+    erasing = say("privacy_erase", confirmation=ERASE)
+    return [say("privacy"), *parts, *(say(name) for name, used in servers.items() if used), erasing]
 
 
 def online(turn: Turn) -> list[Part]:

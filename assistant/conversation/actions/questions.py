@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import credit, evidence_parts, near_miss, source_list
+from assistant.answer.verdicts import credit, source_list
 from assistant.conversation.actions.citations import own_evidence
 from assistant.conversation.actions.explanations import (
     checked_claims,
     claim_of,
-    finding,
+    closest,
     for_each_claim,
+    reason_line,
+    whole_finding,
 )
 from assistant.conversation.events import Text
 from assistant.conversation.turn import Turn
@@ -34,10 +36,10 @@ def question(turn: Turn) -> list[Part]:
     evidence = [each.reason or "" for each in explained]
     evidence += [each.statement for each in turn.case.evidence if each.statement]
     if not matches and not evidence:
-        return [say("unknown_unmatched"), *(evidence_parts(claim) if near_miss(claim) else [])]
-    known = [*for_each_claim(turn, finding), *own_evidence(turn.case)]
+        return [say("unknown_unmatched", authority=turn.authority), *closest(claim)]
+    known = [*for_each_claim(turn, whole_finding), *own_evidence(turn.case)]
     if not evidence:
-        return [say("unknown_without_reason"), *known]
+        return [say("unknown_without_reason", authority=turn.authority), *known]
     turn.show(known)
     settings = turn.services.settings
     if settings.chat_server or "chat_model" in settings.model_fields_set:
@@ -45,10 +47,17 @@ def question(turn: Turn) -> list[Part]:
     passages = [passage(each.claim, each.reason or "") for each in explained]
     chances = turn.services.reader.answers(asked, passages) if passages else [0.0]
     if max(chances) < ANSWERS:
-        return [say("unknown"), *known]
+        return _what_is_known(turn, known)
     source = explained[chances.index(max(chances))]
     answer = Line(lead="What my record says:", text=f"{source.reason} ({credit(source)})")
-    return [answer, say("no_more"), *source_list([source]), *own_evidence(turn.case)]
+    others = [reason_line(each) for each in explained if each is not source]
+    beyond = say("unknown", authority=turn.authority)
+    return [answer, *others, *source_list([source]), *own_evidence(turn.case), beyond]
+
+
+def _what_is_known(turn: Turn, known: list[Part]) -> list[Part]:
+    """The reader misses indirect answers, so the record is never said to have none."""
+    return [say("all_on_record"), *known, say("unknown", authority=turn.authority)]
 
 
 def passage(claim: str, reason: str) -> str:
@@ -66,7 +75,7 @@ def _by_the_model(turn: Turn, asked: str, evidence: list[str], known: list[Part]
     except ModelUnavailable as error:
         return [Alert(level="problem", text=f"{error} This is what the records say."), *known]
     if not answer:
-        return [say("unknown"), *known]
+        return _what_is_known(turn, known)
     marked = Line(text=phrase("model_answer"), quiet=True)
     return [Line(text=" ".join(answer)), marked, *source_list(claim_of(turn).matches)]
 
