@@ -59,9 +59,10 @@ def headline(claim: Claim, named: bool = False) -> Headline:
     """`named` says which of the post's claims it is about."""
     text = claim.text if named else None
     if not claim.matches:
+        of = "that is surely of" if near_miss(claim) else "of"
         return Headline(
             verdict=claim.verdict,
-            title="Unverified: I found no fact-check of this claim.",
+            title=f"Unverified: I found no fact-check {of} this claim.",
             reason="That does not make it true, or false.",
             claim=text,
         )

@@ -16,6 +16,7 @@ from assistant.conversation.post_text import text_to_check
 from assistant.conversation.record import Case, Draft
 from assistant.conversation.references import (
     LEADING_PRONOUN,
+    SUBJECT_WORDS,
     list_items,
     ordinal,
     subject_of,
@@ -26,7 +27,6 @@ from assistant.conversation.turn import Question, Turn
 from assistant.report import ALL_PARTS, Post
 from retrieval.library import LibraryStatus
 
-FRAGMENT_WORDS = 8
 MAX_LISTED = 50
 LISTED_AT_ONCE = 3  # The list grows on screen by this many.
 # Only to tell the user: no step of a check takes instructions from a post.
@@ -51,7 +51,14 @@ def post(turn: Turn, parts: Collection[str] | None = None) -> list[Part]:
         return judge(turn, _again(turn, current, text), current, parts)
     if turn.image is None and not (turn.preferences.online and LINK.search(text)):
         turn.plan = replace(turn.plan, material=text_to_check(turn))
+        if _names_only_a_subject(turn, turn.plan.material):
+            return this(turn)
     return judge(turn, new_job(turn), parts=parts)
+
+
+def _names_only_a_subject(turn: Turn, text: str) -> bool:
+    found = turn.assess(text) if len(text.split()) <= SUBJECT_WORDS else None
+    return bool(found and not (found.claims or found.notice or found.harm))
 
 
 def this(turn: Turn) -> list[Part]:
@@ -183,7 +190,7 @@ def judge(
     turn.report = None if job.report.notice and not job.report.image else job.report
     turn.notices += _remarks(turn, subject)
     turn.offer = "reply" if job.report.claims else None
-    if not job.report.claims and len(job.report.text.split()) <= FRAGMENT_WORDS:
+    if job.report.notice:
         turn.fragment = job.report.text
     if job.report.notice and job.report.image and job.report.image.photo_box:
         turn.intent = "image"
