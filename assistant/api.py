@@ -148,6 +148,8 @@ class _McpEndpoint:
 
 async def _refuse_invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     """Names the fields, and never echoes their values, which may be huge."""
+    if isinstance(error.body, bytes):  # FastAPI parses only what is declared as JSON.
+        return JSONResponse({"detail": "Send JSON, with “Content-Type: application/json”."}, 422)
     faults = error.errors()[:NAMED_FAULTS]
     detail = " ".join(f"{'.'.join(map(str, f['loc']))[:100]}: {f['msg']}." for f in faults)
     too_large = any(fault["type"].endswith("too_long") for fault in faults)

@@ -149,6 +149,11 @@ def test_what_is_too_large_is_refused(ana):
         assert ana.post(path, json={"image": "A" * MAX_BODY_BYTES}).status_code == 413
 
 
+def test_a_body_that_is_not_declared_as_json_names_the_header(ana):
+    refusal = ana.post("/check", data={"text": HOAX})
+    assert refusal.status_code == 422 and "Content-Type" in refusal.text
+
+
 def test_no_request_can_name_a_file(ana, tmp_path):
     (file := tmp_path / "shot.png").write_bytes(screenshot(HOAX))
     for body in ({"image": str(file)}, {"image": {"path": str(file)}}, {"path": str(file)}):
