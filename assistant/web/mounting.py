@@ -29,6 +29,8 @@ EVENT_ROUTES = {"/gradio_api/queue/join", "/gradio_api/queue/data", "/gradio_api
 REMEMBERED_SESSIONS = 10_000
 NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_configure=False)
 FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))  # Ships inside Gradio.
+# For the sign-in form, which comes before Gradio's own routes are open.
+FONT_FILES = ("gradio", "templates/frontend/static/fonts/IBMPlexSans")
 STYLES = ("base", "layout", "answer", "panels", "queue")
 
 

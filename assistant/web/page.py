@@ -31,7 +31,7 @@ def build_page(background: Background, signed_in: bool) -> gr.Blocks:
                     with gr.Tab("Queue", elem_id="queue-tab", render_children=True):
                         queue = QueueTab(background)
                     with gr.Tab("Library", elem_id="library-tab", render_children=True):
-                        library = LibraryTab(background)
+                        library = LibraryTab(background, chat)
                     with gr.Tab("Settings", elem_id="settings-tab", render_children=True):
                         settings = SettingsTab(background, signed_in, chat)
         for tab in (chat, online, queue, library, settings):

@@ -8,6 +8,7 @@ from assistant.batch.runner import BATCH, check_queue
 from assistant.report import Report, ReportPart
 from assistant.web.background import Background, explain
 from models.errors import PostcheckError
+from tools.misinfocorrect.record import Style
 
 MOST_POSTS = 1000
 MOST_PICTURE_BYTES = 100 * 1024 * 1024  # Once unzipped.
@@ -36,6 +37,7 @@ class QueueRun:
         owner: str,
         entries: list[Entry],
         parts: Collection[ReportPart],
+        style: Style | None,  # None for the user's usual one.
     ) -> None:
         self.entries = entries
         self.reports: list[Report] = []  # In the order of `entries`.
@@ -43,13 +45,16 @@ class QueueRun:
         self.library_was_filling = False
         self.stopped = False
         self.finished = threading.Event()
-        threading.Thread(target=self._run, args=[background, owner, parts], daemon=True).start()
+        order = [background, owner, parts, style]
+        threading.Thread(target=self._run, args=order, daemon=True).start()
 
-    def _run(self, background: Background, owner: str, parts: Collection[ReportPart]) -> None:
+    def _run(
+        self, background: Background, owner: str, parts: Collection[ReportPart], style: Style | None
+    ) -> None:
         try:
             background.started.wait()
             self.library_was_filling = not background.services.library.status().filled
-            style = background.store.preferences(owner).style
+            style = style or background.store.preferences(owner).style
             with background.notices.awaiting_models():
                 while not self.stopped and (done := len(self.reports)) < len(self.entries):
                     # Small batches first, so that results begin to show at once.

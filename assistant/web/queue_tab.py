@@ -3,6 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterator
+from typing import Literal
 
 import gradio as gr
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from assistant.web.background import Background, explain
 from assistant.web.queue_run import MOST_POSTS, QueueRun, held_in_memory
 from assistant.web.rendering import Outcome, render
 from assistant.web.widgets import QUIET, Upload, owner_of, sent, widget
+from tools.misinfocorrect.record import Style
 
 CHARTED_CLAIMS = 8
 REDRAW_SECONDS = 0.5
@@ -23,7 +25,7 @@ REDRAW_SECONDS = 0.5
 class Submission(BaseModel):
     text: str = ""
     files: list[Upload] = []
-    replies: bool = True
+    replies: Style | Literal["usual", "none"] = "usual"
 
     def entries(self) -> Iterator[Entry]:
         yield from pasted_posts(self.text)
@@ -56,9 +58,11 @@ class QueueTab:
         except Exception as error:
             refusal = Outcome(explain("Reading the posts", error), failed=True)
             return gr.skip(), render("outcome", outcome=refusal)
-        parts = [part for part in ALL_PARTS if part != "reply" or submission.replies]
+        replies = submission.replies
+        parts = [part for part in ALL_PARTS if part != "reply" or replies != "none"]
+        style = None if replies == "usual" or replies == "none" else replies
         self._stop(request)
-        self._background.queues[owner] = QueueRun(self._background, owner, entries, parts)
+        self._background.queues[owner] = QueueRun(self._background, owner, entries, parts, style)
         return uuid.uuid4().hex, ""
 
     def _follow(self, request: gr.Request) -> Iterator[str]:

@@ -9,8 +9,18 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from assistant.answer.parts import Part
 from assistant.answer.verdicts import VERDICT_WORDS, day, source_card
 from assistant.web.access import STATIC
+from tools.misinfocorrect.record import Style
 
 STATIC_FOLDER = Path(__file__).parent / "static"
+STYLE_NAMES: dict[Style, str] = {
+    "friend": "To a friend",
+    "family": "To family",
+    "x": "On X",
+    "bluesky": "On Bluesky",
+    "mastodon": "On Mastodon",
+    "note": "As a Community Note",
+    "moderator": "As a moderator",
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ _templates.globals.update(
     marked_pieces=marked_pieces,
     in_page_order=in_page_order,
     verdict_words=VERDICT_WORDS,
+    style_names=STYLE_NAMES,
     source_card=source_card,
 )
 _templates.filters.update(thousands="{:,}".format, day=day)

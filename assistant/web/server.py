@@ -66,7 +66,7 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
 
     from assistant.api import add_api
     from assistant.web.access import API_PREFIX, STATIC, Gate
-    from assistant.web.mounting import NO_TELEMETRY, mount_page
+    from assistant.web.mounting import FONT_FILES, NO_TELEMETRY, mount_page
     from assistant.web.page import build_page
     from assistant.web.rendering import STATIC_FOLDER
     from assistant.web.routes import page_routes
@@ -84,6 +84,7 @@ def build_app(background: "Background", accounts: Accounts) -> "FastAPI":
     app.include_router(sign_in_routes(accounts))
     app.include_router(page_routes(background))
     add_api(app, background.services, lambda: background.assistant)
+    app.mount(f"{STATIC}/fonts", StaticFiles(packages=[FONT_FILES]))
     app.mount(STATIC, StaticFiles(directory=STATIC_FOLDER))
     mount_page(app, build_page(background, accounts.required))
     return app

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -124,7 +125,10 @@ def test_an_oversized_request_is_refused(local):
 def test_strangers_get_only_the_sign_in_form(shared):
     with httpx.Client(base_url=shared) as client:
         assert client.get("/").headers["location"] == "/sign-in"
-        assert "Password" in client.get("/sign-in").text
+        form = client.get("/sign-in").text
+        assert "Password" in form
+        files = re.findall(r'"(/page/static/[^"]+)"', form)
+        assert {client.get(file).status_code for file in files} == {200}
         for path in ("/config", SPEC, "/page/library.csv", "/gradio_api/queue/data"):
             assert client.get(path).status_code == 401, path
         wrong = client.post("/sign-in", data={"name": "<b>ben", "password": PASSWORDS["ana"]})

@@ -24,6 +24,7 @@ from assistant.web.accounts import Accounts
 from assistant.web.background import Background
 from assistant.web.chat_tab import ChatTab
 from assistant.wiring import Services
+from retrieval.tidy import new_check
 from tools.misinfocorrect.length import length
 from tools.pictures import decoding
 
@@ -388,12 +389,25 @@ def test_the_library_tab_imports_searches_and_syncs(page, tmp_path):
     expect(outcome).to_contain_text("fullfact.org")  # The mirror is empty, so each source is named.
 
 
-def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, tmp_path):
+def test_the_library_tab_lists_and_deletes_only_ones_own_checks(page, background):
+    library = background.services.library
+    library.remember(new_check("Ben's pier is closed", rating="False"), "ben")
+    say(page, 'Remember this as false: "The Elmford ferry is free on Sundays"')
+    page.get_by_role("tab", name="Library").click()
+    own = page.locator("#library-own")
+    expect(own).to_contain_text("Elmford ferry")
+    own.get_by_role("button", name="Delete").click()  # It fails if there are two.
+    expect(own).to_be_hidden()
+    assert [len(library.private_checks(owner)) for owner in ("local", "ben")] == [0, 1]
+
+
+def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, background, tmp_path):
     true = "The sweetener xylitol, found in sugar-free gum, can poison dogs."
     reworded = "If you enter your PIN in reverse at an ATM, it alerts the police."
     page.get_by_role("tab", name="Queue").click()
     results, groups = page.locator("#queue-results"), page.locator(".groups summary")
     (table := tmp_path / "reported.csv").write_text(f"ID;Message\n7;{true}\n8;{reworded}\n")
+    page.locator("#queue-form").get_by_label("Draft").select_option("moderator")
     choose(page, "Upload files", table, screenshot(tmp_path / "shot.png", PIN))
     expect(results).to_contain_text("3 posts checked", timeout=PATIENCE)
     expect(groups.locator(".rating")).to_have_text(["False", "Supported"])
@@ -402,6 +416,8 @@ def test_a_queue_is_grouped_ranked_exported_and_opened_in_the_chat(page, tmp_pat
     with page.expect_download() as download:
         page.get_by_label("Export as csv").click()
     assert Path(download.value.path()).read_text("utf-8").count(",false,") == 2
+    replies = [report.reply for report in background.queues["local"].reports if report.reply]
+    assert [reply.style for reply in replies] == ["moderator"] * 2
 
     page.get_by_label("Posts", exact=True).fill("a post\n" * 1001)
     page.get_by_role("button", name="Check posts").click()

@@ -14,7 +14,7 @@ export function start({ element, trigger, watch }) {
     refuse(element, large ? "That is over 25 MB. For more, use “postcheck batch FILE --out FILE”." : "");
     if (large || !mayDiscardResults()) return;
     pasted = text;
-    const replies = element.querySelector("[type=checkbox]").checked;
+    const replies = element.querySelector("select").value;
     trigger("submit", { text, files: await Promise.all(files.map(asUpload)), replies });
   }
 
