@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.answer.cards import draft_card, frames_card, picture_card, suggest
 from assistant.answer.parts import Alert, Fold, Items, Line, Part, Quote, Suggestion
 from assistant.answer.phrases import say
-from assistant.answer.verdicts import near_miss, one_line, source_list, verdict_parts
+from assistant.answer.verdicts import look_alikes, near_miss, one_line, source_list, verdict_parts
 from assistant.report import Report
 from retrieval.library import LibraryStatus
 from retrieval.record import FactCheck
@@ -102,7 +102,7 @@ def searched_parts(report: Report, searched: Sequence[FactCheck]) -> list[Part]:
     """The best-ranked checks, with those of the post's claim apart from the rest."""
     matches = [source for claim in report.claims or () for source in claim.matches]
     others = [check for check in searched if all(check.url != each.url for each in matches)]
-    return [*source_list(matches, "Of the same claim"), *source_list(others, NOT_MATCHED)]
+    return [*source_list(matches, "Of the same claim"), *look_alikes(others, NOT_MATCHED)]
 
 
 def _text_read(report: Report) -> list[Part]:

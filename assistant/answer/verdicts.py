@@ -20,6 +20,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "no_claim": "Nothing to check",
 }
 SURELY_UNMATCHED = 0.7
+RELATED = "Related, but not the same claim"
 INNER_QUOTES = str.maketrans('“”"', "‘’'")
 NO_CLAIM = Headline(
     verdict="no_claim",
@@ -128,10 +129,10 @@ def evidence_parts(claim: Claim) -> list[Part]:
     if not claim.matches:
         near = near_miss(claim)
         if near is None:
-            return source_list(claim.sources[:2], "Related, but not the same claim")
+            return look_alikes(claim.sources[:2])
         found = f"It found: {near.reason} ({credit(near)})" if near.reason else ""
         caution = f"{found} {phrase('near_miss')}".strip()
-        return [*source_list([near], "Close, but perhaps not the same claim"), Line(text=caution)]
+        return [*look_alikes([near], "Close, but perhaps not the same claim"), Line(text=caution)]
     meanings = {source.rating: obscure_rating(source.rating) for source in claim.matches}
     notes = [claim.note] if claim.note else []
     notes += [f"“{word}” means: {text}." for word, text in meanings.items() if text]
@@ -146,6 +147,12 @@ def near_miss(claim: Claim) -> Source | None:
 
 def source_list(sources: Iterable[Source | FactCheck], title: str | None = None) -> list[Part]:
     cards = [source_card(source) for source in sources]
+    return [Sources(title=title, cards=cards)] if cards else []
+
+
+def look_alikes(sources: Iterable[Source | FactCheck], title: str = RELATED) -> list[Part]:
+    """Checks of other claims, in no colour that could be taken for the post's verdict."""
+    cards = [source_card(source).model_copy(update={"tone": "unrated"}) for source in sources]
     return [Sources(title=title, cards=cards)] if cards else []
 
 

@@ -12,6 +12,7 @@ from assistant.answer.verdicts import (
     day,
     evidence_parts,
     listed,
+    look_alikes,
     one_line,
     quoted,
     source_list,
@@ -28,7 +29,6 @@ from tools.verdict.record import Source
 NEAR_TOPIC = 0.35
 NAMES_A_TOPIC = 0.5
 FOUND = 6
-RELATED = "Related, but not the same claim"
 
 
 def sources(turn: Turn) -> list[Part]:
@@ -50,7 +50,7 @@ def sources(turn: Turn) -> list[Part]:
         near = [each for each in _near(turn, turn.case.report.text[:500]) if each.url not in same]
         if wish == "newer":
             near.sort(key=lambda check: check.date or datetime.date.min, reverse=True)
-        parts += source_list(near[:2], RELATED)
+        parts += look_alikes(near[:2])
     names = listed(list(dict.fromkeys(checker(source) for source in matches)))
     count = f"{len(matches)} check{'s' * (len(matches) > 1)}, by {names}"
     opening = say(f"sources_{wish}" if wish else "sources", count=count, authority=turn.authority)

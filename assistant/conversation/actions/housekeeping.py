@@ -25,7 +25,7 @@ def media(turn: Turn) -> list[Part]:
 
 
 def introduce(turn: Turn) -> list[Part]:
-    return [bullets("help")]
+    return [say("help"), bullets("help")]
 
 
 def act(turn: Turn) -> list[Part]:
