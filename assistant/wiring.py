@@ -9,6 +9,9 @@ from models.embedder import MINILM, Embedder
 from models.lazy import lazy
 from models.perplexity import Perplexity
 from models.reader import Reader
+from models.seq2seq import Seq2Seq
+from tools.misinfocorrect.manners import Manners
+from tools.misinfocorrect.personal import TACT_ADAPTER, PersonalWriter
 from tools.verdict.assessor import Assessor
 from tools.verdict.judge import Judge
 
@@ -132,8 +135,19 @@ class Services:
         return Rewards(self.embedder, self.perplexity)
 
     @lazy
+    def _tact(self) -> Seq2Seq:
+        return Seq2Seq(self.settings.cache, TACT_ADAPTER)
+
+    @lazy
+    def manners(self) -> Manners:
+        return Manners(self._tact)
+
+    @lazy
+    def personal_writer(self) -> PersonalWriter:
+        return PersonalWriter(self._tact)
+
+    @lazy
     def replies(self) -> "Drafter":
-        from models.seq2seq import Seq2Seq
         from tools.misinfocorrect.critic import Critic
         from tools.misinfocorrect.drafter import Drafter
         from tools.misinfocorrect.mood import Moods
@@ -144,7 +158,7 @@ class Services:
             Seq2Seq(self.settings.cache, ADAPTER),
             Namer(self.perplexity),
             Moods(self.embedder),
-            Critic(self.embedder, self.faithfulness, self.reply_rewards),
+            Critic(self.manners, self.faithfulness, self.reply_rewards),
             self.reply_rewards,
             self.faithfulness,
             lambda: self.chat_model,

@@ -1,6 +1,5 @@
 """Untuned flan-t5-base, which was taught to say when a passage does not answer a question."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,10 +15,5 @@ class Reader(Seq2Seq):
 
     def answers(self, question: str, passages: Sequence[str]) -> list[float]:
         """For each passage, the chance that it answers the question."""
-        words = self._model.vocabulary
         prompts = [render("reader", passage=each, question=question) for each in passages]
-        results = self._model.translator.score_batch(
-            [words.tokens(words.source_ids(prompt)) for prompt in prompts],
-            [words.tokens(words.ids(NO_ANSWER))] * len(prompts),
-        )
-        return [1 - math.exp(sum(result.log_probs)) for result in results]
+        return [1 - chance for chance in self.chances(prompts, NO_ANSWER)]

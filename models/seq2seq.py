@@ -1,5 +1,6 @@
 """An encoder-decoder model with one of our adapters, run by CTranslate2 in int8."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -135,6 +136,15 @@ class Seq2Seq:
         return self._generate(
             sources, prefixes, max_tokens, beam_size=max(beams, count), num_hypotheses=count
         )
+
+    def chances(self, sources: Sequence[str], answer: str) -> list[float]:
+        """For each source, how likely its output is to be exactly `answer`."""
+        words = self._model.vocabulary
+        results = self._model.translator.score_batch(
+            [words.tokens(words.source_ids(source)) for source in sources],
+            [words.tokens(words.ids(answer))] * len(sources),
+        )
+        return [math.exp(sum(result.log_probs)) for result in results]
 
     def _generate(
         self,

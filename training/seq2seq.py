@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import torch
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from models.adapters import save_adapter
@@ -18,6 +19,7 @@ from models.seq2seq import FLAN_T5, Vocabulary
 
 Item = TypeVar("Item")
 CHECKPOINT_SECONDS = 60
+UNSCORED = -100  # The label that transformers gives no loss.
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,22 @@ class Group:
 
 
 class Tuner:
-    def __init__(self, name: str = FLAN_T5, rank: int = 16, first_encoder_layer: int = 6) -> None:
-        """Encoder layers below `first_encoder_layer` stay frozen and cost no backward pass."""
+    def __init__(
+        self, name: str = FLAN_T5, rank: int = 16, first_encoder_layer: int = 6, half: bool = False
+    ) -> None:
+        """Encoder layers below `first_encoder_layer` stay frozen and cost no backward pass.
+
+        With `half`, `batch_loss` works in bfloat16, which is faster on processors that have it.
+        """
+        self._half = half
         torch.manual_seed(0)
         self.vocabulary = Vocabulary(AutoTokenizer.from_pretrained(name).backend_tokenizer)
         backbone = AutoModelForSeq2SeqLM.from_pretrained(
             name, dtype=torch.float32, attn_implementation="eager"
         )
+        for module in backbone.modules():
+            if half and isinstance(module, torch.nn.Linear):
+                module.weight = torch.nn.Parameter(module.weight.bfloat16(), requires_grad=False)
         layers = [
             path
             for path, _ in backbone.named_modules()
@@ -82,6 +93,19 @@ class Tuner:
 
     def likelihood_loss(self, group: Group) -> torch.Tensor:
         return -torch.cat(self.log_probabilities(group)).mean()
+
+    def batch_loss(self, pairs: Sequence[tuple[str, str]]) -> torch.Tensor:
+        """For sources and targets so short that one alone would leave a core idle."""
+        words = self.vocabulary
+        sources = [torch.tensor(words.source_ids(source)) for source, _ in pairs]
+        targets = [torch.tensor([*words.ids(target), words.end]) for _, target in pairs]
+        ids = pad_sequence(sources, batch_first=True)
+        labels = pad_sequence(targets, batch_first=True, padding_value=UNSCORED)
+        with torch.autocast("cpu", enabled=self._half):
+            output = self.model(
+                input_ids=ids, attention_mask=ids != 0, labels=labels, use_cache=False
+            )
+        return cast(torch.Tensor, output.loss)
 
     def fit(
         self,

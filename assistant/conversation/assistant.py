@@ -77,9 +77,10 @@ class Assistant:
             yield from self._run(turn, again=True)
 
     def warm_up(self) -> None:
-        """Load the models that a first answer needs."""
+        """Load the models that a first answer and a first draft need."""
         self._planner.plan("Is this true?", Situation())
         check_posts(self.services, [Post("warm-up", "Vaccines cause autism, a new study shows.")])
+        self.services.personal_writer.write("a reply for my mum")
 
     def _turn(
         self, owner: str, conversation: str, text: str, image: bytes | None, again: bool = False

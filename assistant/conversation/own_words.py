@@ -1,39 +1,73 @@
 """Puts the user's own words into a draft: a greeting, a signature, or something more to say."""
 
-from string import capwords
+from functools import partial
 
-from assistant.answer.phrases import say
-from assistant.answer.verdicts import checker, day
-from assistant.conversation.addressing import addressed
-from assistant.conversation.plan import OWN_WORDS
+from assistant.answer.parts import Line
+from assistant.answer.phrases import phrase, say
+from assistant.conversation import house_rules
+from assistant.conversation.message import LINK, QUOTED, unquote
+from assistant.conversation.pointing import reason_naming
 from assistant.conversation.record import Draft
-from assistant.conversation.statements import as_sentence
+from assistant.conversation.trimming import less, said_in, substance
 from assistant.conversation.turn import Turn
-from tools.misinfocorrect.words import FUNCTION_WORDS, sentences, vocabulary
+from tools.misinfocorrect.backing import Backing
+from tools.misinfocorrect.personal import PersonalWords
+from tools.misinfocorrect.words import as_sentence, sentences
 
-GREETS = ("hi", "hey", "hello", "dear", "morning", "good", "hiya", "oi", "yo")
-NAME_WORDS = 3
-ASKS_FOR_A_FACT = ("when", "who", "why")
-FACT_WORDS = 4
-SAME_SUBJECT = 0.25
-# How people ask for the two kinds of fact whose own wording says nothing of what they are.
-CREDIT = "the source, the publisher, who checked it, the rating, the date, when it was checked"
-REASON = "the reason, the evidence, why it is wrong, the real cause"
+PART_OF_TAG = {"add": "closing", "open": "greeting", "sign": "signature"}
+FEWEST_WORDS = 4  # A shorter request, such as "draft a reply", has room for nothing personal.
+SAYS_THE_SAME = 0.6
 
 
-def with_own_words(turn: Turn, draft: Draft) -> Draft:
-    kind, words = turn.plan.first_of(*OWN_WORDS), turn.plan.material
-    if not (kind and words):
-        return draft
-    if kind == "sign" and not (words.islower() and words.split()[NAME_WORDS:]):
-        return draft.but(signature=words)
-    if kind == "open":
-        return _greeted(turn, draft, words)
-    # "Mention lightning" or "say who checked it" names a fact; it is not a sentence to add.
-    first, *rest = words.lower().split()
-    names_a_fact = first in ASKS_FOR_A_FACT or (not rest[1:] and _having(words, _reasons(draft)))
-    fact = fact_about(turn, draft, words) if names_a_fact and not rest[FACT_WORDS:] else None
-    return with_addition(draft, fact or addressed(words, turn.message, turn.services.perplexity))
+def request_of(turn: Turn) -> str:
+    """The message, less any post, comeback or evidence that was pasted into it."""
+    plan = turn.plan
+    is_pasted = plan.action in ("comeback", "evidence") or plan.material in turn.case.report.text
+    return LINK.sub("", plan.instruction) if plan.material and is_pasted else turn.message
+
+
+def asked_for(turn: Turn, draft: Draft) -> PersonalWords:
+    request, plan, style = request_of(turn), turn.plan, draft.request.style
+    tag = plan.first_of(*PART_OF_TAG)
+    dictates = tag or plan.action == "edit"
+    if not dictates and (len(request.split()) < FEWEST_WORDS or style == "note"):
+        return PersonalWords()
+    if plan.tags & {"add", "fact"} and reason_naming(draft, plan.material):
+        return PersonalWords()  # "Mention lightning" names a fact; it is not a sentence to add.
+    write = partial(turn.services.personal_writer.write, request, style == "moderator")
+    words = write()
+    if not dictates:  # What the user tells us about the reader is not for the reader.
+        return PersonalWords(greeting=words.greeting, signature=words.signature)
+    if tag == "sign" and plan.material:
+        return PersonalWords(closing=words.closing, signature=plan.material)
+    if tag and plan.material and not (words or house_rules.NUMBER.search(plan.material)):
+        words = write(PART_OF_TAG[tag])
+    if tag == "add" and words.closing:
+        words.opening = ""
+    exact = [unquote(match) for match in QUOTED.finditer(request)]
+    if tag and exact == [plan.material]:  # The model would tidy them, and has no emoji.
+        part = "opening" if words.opening else PART_OF_TAG[tag]
+        setattr(words, part, plan.material if part == "greeting" else as_sentence(plan.material))
+    return words
+
+
+def source_named(turn: Turn) -> str | None:
+    """Whose words the user is supplying as evidence."""
+    writer = turn.services.personal_writer
+    return writer.write(request_of(turn), moderator=turn.style == "moderator").source or None
+
+
+def with_own_words(turn: Turn, draft: Draft, words: PersonalWords) -> Draft:
+    draft = draft.but(
+        greeting=words.greeting or draft.greeting, signature=words.signature or draft.signature
+    )
+    for sentence in _sendable(turn, draft, words.opening):
+        if room := _room_for(turn, draft, sentence):
+            draft = room.but(preface=[*room.preface, sentence])
+    for sentence in _sendable(turn, draft, words.closing):
+        if room := _room_for(turn, draft, sentence):
+            draft = with_addition(room, sentence)
+    return draft
 
 
 def with_addition(draft: Draft, sentence: str) -> Draft:
@@ -41,50 +75,35 @@ def with_addition(draft: Draft, sentence: str) -> Draft:
     return kept if sentence in kept.text else kept.but(additions=[*draft.additions, sentence])
 
 
-def fact_about(turn: Turn, draft: Draft, subject: str) -> str | None:
-    """The sentence of the fact-check's record that the user means."""
-    reasons = _reasons(draft)
-    if named := _having(subject, reasons):
-        return named[0]
-    facts = {reason: reason for reason in reasons} | dict(zip([REASON], reasons, strict=False))
-    for source in [each for claim in draft.request.claims for each in claim.matches][:1]:
-        when = f" on {day(source.date)}" if source.date else ""
-        credit = as_sentence(f"{checker(source)} rated it {source.rating or 'unsettled'}{when}")
-        facts |= {CREDIT: credit, source.publisher: credit}
-    meant = pointed_to(turn, subject, list(facts))
-    return facts[meant[0]] if meant else None
-
-
-def pointed_to(turn: Turn, subject: str, said: list[str]) -> list[str]:
-    """The sentences that have the subject's words, or else the one nearest in meaning."""
-    if (named := _having(subject, said)) or not said:
-        return named
-    vectors = turn.services.embedder.embed([subject, *said])
+def saying_the_same(turn: Turn, sentence: str, said: list[str]) -> list[str]:
+    vectors = turn.services.embedder.embed([sentence, *said])
     closeness = vectors[1:] @ vectors[0]
-    return [said[int(closeness.argmax())]] * bool(closeness.max() >= SAME_SUBJECT)
+    return [each for each, near in zip(said, closeness, strict=True) if near >= SAYS_THE_SAME]
 
 
-def _having(subject: str, said: list[str]) -> list[str]:
-    telling = vocabulary([subject]) - vocabulary(["bit part word line sentence thing"])
-    telling -= FUNCTION_WORDS
-    return [each for each in said if telling and telling <= vocabulary([each])]
+def _room_for(turn: Turn, draft: Draft, sentence: str) -> Draft | None:
+    """Less any stock phrase that the sentence would repeat. None if it is there already."""
+    if sentence in draft.text:
+        return None
+    own = [*draft.preface, *draft.additions]
+    stock = [each for each in said_in(draft) if each not in own and not substance(draft, each)]
+    is_users = draft.reply.written_by == "user"
+    return draft if is_users else less(draft, saying_the_same(turn, sentence, stock))
 
 
-def _reasons(draft: Draft) -> list[str]:
-    sources = [source for claim in draft.request.claims for source in claim.matches]
-    return [each for source in sources for each in sentences(source.reason or "")]
-
-
-def _greeted(turn: Turn, draft: Draft, words: str) -> Draft:
-    """A bare name gets a "Hi"; a heading or a whole sentence stays as it is."""
-    first, *rest = words.split()
-    greets = first.lower().strip(",!") in GREETS
-    if rest[NAME_WORDS - 1 :] or ":" in words or words.isupper():
-        return draft.but(greeting=as_sentence(words))
-    if not greets and words.islower() and (rest[1:] or first in FUNCTION_WORDS):  # Not a name.
-        turn.notices.append(say("ask_words"))
-        return draft
-    text = words if greets else f"Hi {words}"
-    return draft.but(
-        greeting=(capwords(text) if words.islower() else text) + "," * text[-1].isalnum()
-    )
+def _sendable(turn: Turn, draft: Draft, text: str) -> list[str]:
+    """Its sentences, less any that insults or misleads. The user is told of each."""
+    sifted = turn.services.manners.sift(text)
+    notices = [say("no_insults")] * bool(sifted.stings)
+    backing = Backing(turn.services.faithfulness, draft.request)
+    kept = []
+    for sentence in sifted.civil:
+        doubt = backing.doubt(sentence)
+        if doubt and doubt.level == "misleads":
+            notices.append(Line(lead="I left that out.", text=doubt.text))
+            continue
+        kept.append(sentence)
+        if doubt and (backing.is_on_topic(sentence) or draft.request.style == "note"):
+            notices.append(Line(text=phrase("own_statement", words=sentence), quiet=True))
+    turn.notices += [each for each in notices if each not in turn.notices]
+    return kept if kept != sentences(text) else [text] * bool(text)

@@ -10,8 +10,10 @@ from assistant.conversation.message import LINK
 from assistant.conversation.replacement import swapped
 from assistant.report import Report
 from tools.misinfocorrect.record import Reply, ReplyRequest, Style
+from tools.misinfocorrect.words import whole_sentences
 
 Detail = Literal["full", "no_draft", "brief"]
+BULLET = "•"
 
 
 class Draft(BaseModel):
@@ -23,17 +25,22 @@ class Draft(BaseModel):
     closing: list[str] = []
     # The user's own edits, which every later change keeps.
     greeting: str = ""
+    preface: list[str] = []
     additions: list[str] = []
     signature: str = ""
     swaps: list[tuple[str, str]] = []  # Words, and what takes their place; nothing, for a cut.
     fixed: bool = False  # Not the reply model's to rewrite: it would turn into a correction.
     lowercase: bool = False
+    bulleted: bool = False
     asked_for: bool = True  # False for the draft that comes with a verdict.
 
     @property
     def text(self) -> str:
-        pieces = [self.greeting, *self.opening, self.reply.text, *self.closing, *self.additions]
-        text = "\n".join([*pieces, self.signature])
+        before = " ".join([*self.preface, *self.opening])
+        said = "\n".join([before, self.reply.text, *self.closing, *self.additions])
+        if self.bulleted:
+            said = "\n".join(point for line in said.splitlines() for point in _points(line))
+        text = "\n".join([self.greeting, said, self.signature])
         for old, new in self.swaps:
             text = swapped(text, old, new)
         lines = [line.split() for line in text.splitlines()]
@@ -41,18 +48,26 @@ class Draft(BaseModel):
             lines = [
                 [word if LINK.match(word) else word.lower() for word in line] for line in lines
             ]
-        return "\n".join(" ".join(line) for line in lines if line)
+        return "\n".join(" ".join(line) for line in lines if line not in ([], [BULLET]))
 
     def but(self, **changes: object) -> "Draft":
         return self.model_copy(update=changes)
 
+    def reworded(self, text: str) -> "Draft":
+        return self.but(reply=self.reply.model_copy(update={"text": text}))
+
     def with_edits_of(self, other: "Draft") -> "Draft":
         return self.but(
             greeting=self.greeting or other.greeting,
+            preface=self.preface or other.preface,
             additions=list(dict.fromkeys([*self.additions, *other.additions])),
             signature=self.signature or other.signature,
             swaps=[*self.swaps, *other.swaps],
         )
+
+
+def _points(line: str) -> list[str]:
+    return [*(f"{BULLET} {sentence}" for sentence in whole_sentences(line)), *LINK.findall(line)]
 
 
 class Evidence(BaseModel):
@@ -60,6 +75,7 @@ class Evidence(BaseModel):
 
     url: str | None
     statement: str | None
+    source: str | None = None  # Whose statement it is, as the user put it.
 
 
 class Case(BaseModel):
@@ -88,6 +104,7 @@ class State(BaseModel):
     manners: list[str] = []  # How the user wants every draft, such as "no_link".
     moderation: str | None = None  # What the last notice said was done: "stays locked".
     detail: Detail | None = None  # Both override the user's `Preferences`.
+    mishap: str | None = None  # What the user said befell a reader: "paid", "swallowed".
     filed: str | None = None  # The id of the last check that the user had remembered.
     house_rules: dict[str, str] = {}  # A moderator's rules by number, as typed.
 
@@ -98,7 +115,7 @@ class State(BaseModel):
     def open(self, case: Case) -> None:
         self.cases.append(case)
         self.current = len(self.cases) - 1
-        self.listing = False
+        self.listing, self.mishap = False, None
 
 
 class Exchange(BaseModel):

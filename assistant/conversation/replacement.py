@@ -21,6 +21,8 @@ def asked_swap(text: str, correction: str) -> tuple[str, str] | None:
     for pattern, order in ((OLD_THEN_NEW, 1), (NEW_THEN_OLD, -1)):
         if match := pattern.search(correction):
             old, new = [term for term in match.groups() if term][::order]
+            if old.isdigit() and not new[0].isdigit():  # "21 Nov, not 12"
+                new = next((each for each in re.findall(r"\d+", correction) if each != old), new)
             vague = old.lower() in ("it", "that", "this", "text", "the", "a", "to", "in")
             if not vague and swapped(text, old, new) != text:
                 return old, new

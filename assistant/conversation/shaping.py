@@ -1,18 +1,29 @@
 """Changes a draft's manner and length: by the reply tool, or else by adding and cutting."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Collection
 from contextlib import suppress
 
 from assistant.answer.cards import draft_card
 from assistant.answer.phrases import for_drafts, phrase
-from assistant.conversation.own_words import with_own_words
+from assistant.conversation import house_rules
+from assistant.conversation.own_words import asked_for, request_of, with_own_words
 from assistant.conversation.record import Draft
-from assistant.conversation.references import asked_count
 from assistant.conversation.statements import voice
+from assistant.conversation.trimming import (
+    asked_size,
+    gives_reason,
+    less,
+    less_a_sentence,
+    said_in,
+    sources_of,
+    trimmed,
+    without_courtesies,
+)
 from assistant.conversation.turn import Turn
 from tools.misinfocorrect.length import LINK, fits
+from tools.misinfocorrect.personal import PersonalWords
 from tools.misinfocorrect.record import CannotChange, Change
-from tools.misinfocorrect.words import FUNCTION_WORDS, everyday, sentences, vocabulary
 
 CHANGES: dict[str, Change] = {
     "another_source": "another_source",
@@ -29,23 +40,23 @@ CHANGES: dict[str, Change] = {
 }
 MANNERS = (*CHANGES, "no_checker", "direct", "lowercase")
 SKETCH = "A first wording, while I work on it"
-UNITS: dict[str, Callable[[str], int]] = {
-    "sentence|line": lambda text: len(sentences(text)),
-    "word": lambda text: len(text.split()),
-    "char|letter": len,
-}
+BULLETS = re.compile(r"(?i)\b(?P<none>(?:no|not|without|lose|drop) (?:\w+ )?)?bullet(?!in)")
+THANKS_OR_SORRY = re.compile(r"\b(?:thank|sorry|apolog)", re.IGNORECASE)
 
 
 def shaped(turn: Turn, draft: Draft, manners: Collection[str]) -> tuple[Draft, list[str]]:
     """The draft in each manner that it can take, and why it could not take the others."""
     refusals = []
+    size = asked_size(request_of(turn))
     for change in dict.fromkeys(change for tag, change in CHANGES.items() if tag in manners):
+        if change == "shorter" and size and not size(draft):
+            continue  # Trimming to the size keeps more that matters than the short form does.
         try:
             draft = _changed(turn, draft, change)
         except CannotChange as refusal:
             refusals.append(str(refusal))
     if "direct" in manners:
-        plainer = without_pleasantries(draft.but(opening=draft.opening * _is_a_notice(draft)))
+        plainer = _direct(draft)
         with suppress(CannotChange):
             draft = plainer if plainer.text != draft.text else _shorter(turn, draft)
     if "lowercase" in manners:
@@ -56,34 +67,30 @@ def shaped(turn: Turn, draft: Draft, manners: Collection[str]) -> tuple[Draft, l
     return draft, refusals
 
 
-def finished(turn: Turn, draft: Draft) -> Draft:
+def finished(turn: Turn, draft: Draft, words: PersonalWords | None = None) -> Draft:
     """With the user's own words, within its platform's limit and a size such as "two sentences"."""
-    draft = with_own_words(turn, draft)
-    while not fits(draft.text, draft.request.style) and (shorter := _less_a_sentence(draft)):
-        draft = shorter
-    for unit, size in UNITS.items():
-        if limit := asked_count(turn.plan.instruction, unit):
-            while size(body(draft)) > limit and (shorter := _less_a_sentence(draft)):
-                draft = shorter
-    return draft
+    draft = with_own_words(turn, draft, asked_for(turn, draft) if words is None else words)
+    if draft.preface or draft.opening:  # One opening is enough.
+        draft = without_courtesies(draft, "greeting")
+    if draft.greeting:
+        draft = less(draft, [each for each in said_in(draft) if re.match(r"Hi(?:,| there)", each)])
+    request = request_of(turn)
+    size = asked_size(request)
+    rules = house_rules.NUMBER.findall(request) if "cut" not in turn.plan.tags else []
+    if any(f"rule {number}" not in draft.text for number in rules):
+        draft = with_room_for(draft, closing=house_rules.citation(turn, turn.case))
+    if bullets := BULLETS.search(request):
+        draft = without_courtesies(draft).but(bulleted=not bullets["none"])
 
+    def has_room(each: Draft) -> bool:
+        return fits(each.text, each.request.style) and (size is None or size(each))
 
-def names_a_size(request: str) -> bool:
-    return any(asked_count(request, unit) for unit in UNITS)
-
-
-def body(draft: Draft) -> str:
-    return LINK.sub("", draft.text).strip()
-
-
-def without(draft: Draft, cut: Collection[str]) -> Draft:
-    return draft.but(swaps=[*draft.swaps, *((sentence, "") for sentence in cut)])
-
-
-def without_pleasantries(draft: Draft) -> Draft:
-    said = sentences(LINK.sub("", draft.reply.text))
-    idle = [each for each in said if not _substance(draft, each)]
-    return draft if idle == said else without(draft, idle)
+    cut = trimmed(draft, has_room)
+    if not has_room(cut) or gives_reason(cut) < gives_reason(draft):
+        with suppress(CannotChange):  # The short form does not spend its room on naming the claim.
+            short = trimmed(_shorter(turn, draft), has_room)
+            cut = max(cut, short, key=lambda each: (has_room(each), gives_reason(each)))
+    return cut
 
 
 def with_room_for(draft: Draft, opening: str | None = None, closing: str | None = None) -> Draft:
@@ -93,6 +100,12 @@ def with_room_for(draft: Draft, opening: str | None = None, closing: str | None 
         closing=[*draft.closing, *filter(None, [closing])],
     )
     return longer if fits(longer.text, draft.request.style) else draft
+
+
+def show_sketch(turn: Turn, draft: Draft) -> None:
+    """A draft in the record's own words is ready at once; the reply model takes a second."""
+    if not turn.shown:
+        turn.show([draft_card(draft.text, draft.request.style, SKETCH)])
 
 
 def _changed(turn: Turn, draft: Draft, change: Change) -> Draft:
@@ -106,12 +119,6 @@ def _changed(turn: Turn, draft: Draft, change: Change) -> Draft:
     if not sentence or sentence in draft.closing:
         raise CannotChange(phrase("fixed_draft"))
     return with_room_for(draft, closing=sentence)
-
-
-def show_sketch(turn: Turn, draft: Draft) -> None:
-    """A draft in the record's own words is ready at once; the reply model takes a second."""
-    if not turn.shown:
-        turn.show([draft_card(draft.text, draft.request.style, SKETCH)])
 
 
 def _by_the_tool(turn: Turn, draft: Draft, change: Change) -> Draft:
@@ -128,9 +135,17 @@ def _shorter(turn: Turn, draft: Draft) -> Draft:
             rewritten = _by_the_tool(turn, draft, "shorter")
             if len(rewritten.text) < len(draft.text):
                 return rewritten
-    if cut := _less_a_sentence(draft):
+    if cut := less_a_sentence(draft):
         return cut
     raise CannotChange(phrase("shortest"))
+
+
+def _direct(draft: Draft) -> Draft:
+    """Thanks and apologies go first; the rest of an opening goes only if there are none."""
+    draft = without_courtesies(draft)
+    if niceties := [each for each in said_in(draft) if THANKS_OR_SORRY.search(each)]:
+        return less(draft, [each for each in niceties if each not in draft.additions])
+    return draft.but(preface=[], opening=draft.opening * (draft.request.style == "moderator"))
 
 
 def _unlinked(draft: Draft) -> Draft:
@@ -142,36 +157,5 @@ def _unlinked(draft: Draft) -> Draft:
     return with_room_for(draft, closing=f"That's according to the fact-checkers at {names[0]}.")
 
 
-def _less_a_sentence(draft: Draft) -> Draft | None:
-    """Pleasantries go first, then the reason from its end. One sentence of the finding stays."""
-    said = sentences(body(draft))
-    own = " ".join([draft.greeting, *draft.additions, draft.signature, *draft.reply.choices.added])
-    names = [source.publisher for claim in draft.request.claims for source in claim.sources]
-    credits = [each for each in said if any(name in each for name in names)]
-    telling = [each for each in said if each in draft.reply.text and _substance(draft, each)]
-    finding = credits or telling[:1]
-    # Safety advice, a cited rule, and what a moderator did.
-    needed = " ".join(draft.closing + draft.opening * _is_a_notice(draft))
-
-    def worth(sentence: str) -> tuple[bool, ...]:
-        kept = sentence in needed
-        return sentence in finding, sentence in own, kept, kept or _substance(draft, sentence)
-
-    shorter = without(draft, [min(reversed(said), key=worth)]) if len(said) > 1 else draft
-    return shorter if shorter.text != draft.text else None
-
-
-def _substance(draft: Draft, sentence: str) -> bool:
-    """Whether the sentence tells anything of what the fact-checks found."""
-    sources = [source for claim in draft.request.claims for source in claim.matches]
-    found = [f"{each.publisher} {each.rating} {each.claim} {each.reason or ''}" for each in sources]
-    return bool(vocabulary([sentence]) & vocabulary(found) - everyday() - FUNCTION_WORDS)
-
-
-def _is_a_notice(draft: Draft) -> bool:
-    return draft.request.style == "moderator"
-
-
 def _checkers(draft: Draft) -> list[str]:
-    names = (source.publisher for claim in draft.request.claims for source in claim.matches)
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(source.publisher for source in sources_of(draft)))

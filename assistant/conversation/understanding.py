@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.answer.verdicts import cited
 from assistant.conversation.actions import desk, housekeeping
 from assistant.conversation.actions.checks import is_newly_matched
-from assistant.conversation.actions.drafts import MODERATIONS, OCCASIONS
+from assistant.conversation.drafting import MODERATIONS, OCCASIONS
 from assistant.conversation.further import second_questions, second_reading
 from assistant.conversation.message import LINK, QUOTED, Situation
 from assistant.conversation.plan import (

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from assistant.conversation.addressing import addressed
 from assistant.conversation.further import second_reading
 from assistant.conversation.message import Situation, best_split
 from assistant.conversation.plan import INTENT_OF, Plan
@@ -84,23 +83,6 @@ def test_the_unread_middle_of_a_long_message_is_never_dropped():
     ends, gaps = np.repeat([-4.0, 4.0], 40), np.zeros((81, 2))
     assert best_split(message, ends, gaps).material.startswith("w40 ")
     assert best_split(message, -ends, gaps).material.endswith(" w159")
-
-
-@pytest.mark.parametrize(
-    ("words", "asked", "sentence"),
-    [
-        ("im taking her to lunch", "add that {}", "I'm taking you to lunch."),
-        ("I hope her knee is better", "say {}", "I hope your knee is better."),
-        ("he knows where I am", "tell him {}", "You know where I am."),
-        ("Dad had it and he is fine", "add that {}", "Dad had it and he is fine."),
-        ("they can appeal", "tell them {}", "You can appeal."),
-        ("to delete it", "tell them {}", "Please delete it."),
-        ("click it", "remind him not to {}", "Please don't click it."),
-        ("she is a star", 'add "{}"', "She is a star."),
-    ],
-)
-def test_added_words_address_the_reader(services, words, asked, sentence):
-    assert addressed(words, asked.format(words), services.perplexity) == sentence
 
 
 def test_a_close_second_reading_is_answered_too(planner):

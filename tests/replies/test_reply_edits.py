@@ -41,7 +41,7 @@ def test_a_rude_reply_is_mended_in_its_own_words(services):
     assert any("you idiot" in fix for fix in review.fixes)
     assert review.mended.text.startswith("Mum, onions don't cure flu. See you Sunday!")
     assert review.mended.text.endswith(URL)
-    assert review.mended.scores["politeness"] > review.scores["politeness"]
+    assert services.replies.critique(ASKED, review.mended.text).ready
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_good_reply_needs_only_its_link(services):
 
 def test_an_invented_figure_gives_way_to_the_reason(services):
     review = services.replies.critique(ASKED, "That's false. Onions made 93% of people worse.")
-    assert review.scores["faithfulness"] == 0
+    assert any("93%" in fix for fix in review.fixes)
     assert review.mended.text.startswith(f"That's false. {ONIONS.sources[0].reason}")
 
 
@@ -90,3 +90,8 @@ def test_a_rebuttal_of_a_true_or_unchecked_post_is_advised_against(services):
 def test_a_reply_with_no_words_or_too_many_is_refused(services, text):
     with pytest.raises(CannotChange, match="at most 2,000"):
         services.replies.critique(ASKED, text)
+
+
+def test_shouting_is_not_kept(services):
+    review = services.replies.critique(ASKED, "WARNING: ONIONS IN YOUR SOCKS. They don't cure flu.")
+    assert not review.ready and "WARNING" not in review.mended.text

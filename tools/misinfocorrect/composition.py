@@ -45,6 +45,8 @@ class Composition:
             if grounds.is_whole_post:  # The link is left to say who checked.
                 ruling = DISAGREEMENT if grounds.finding == "true" else self._ruling("this")
                 yield joined(ruling, self._told(reason, grounds.checker), needed)
+            elif self._can_open(reason) and grounds.checker and grounds.finding != "true":
+                yield joined(reason, credit(grounds, looked=None), needed)  # It shows which claim.
         for name in self._names(""):
             for greeting, closing in courtesies:
                 yield self._reply(Content(name, "", greeting), closing)
@@ -75,11 +77,13 @@ class Composition:
         # The claim of a scam's check may be the warning, and not the lure.
         return bool(name and name.can_lead) and self.grounds.finding != "scam"
 
+    def _can_open(self, reason: str) -> bool:
+        return reasons.stands_alone(reason) and not self.grounds.reason_is_checkers
+
     def _outline(self, content: Content) -> Outline:
         """The first outline that can carry this content."""
         grounds, name, reason = self.grounds, content.name, content.reason
-        reason_can_open = reasons.stands_alone(reason) and not grounds.reason_is_checkers
-        if self.phrasing.wording.fact_first and reason_can_open and grounds.is_whole_post:
+        if self.phrasing.wording.fact_first and self._can_open(reason) and grounds.is_whole_post:
             return self._fact_first
         if self._can_lead(name):
             return self._name_first

@@ -2,32 +2,28 @@
 
 import regex
 
-from models.cache import WEIGHTS
-from models.embedder import Embedder
-from models.text_classifier import TextClassifier
 from tools.misinfocorrect import plain, words
+from tools.misinfocorrect.backing import Backing, calls_it_false
+from tools.misinfocorrect.composition import credit
 from tools.misinfocorrect.faithfulness import Faithfulness
-from tools.misinfocorrect.grounds import CHECKER, Grounds, tidy
+from tools.misinfocorrect.grounds import Grounds
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.length import LIMITS, LINK, fits, length
+from tools.misinfocorrect.manners import Manners
 from tools.misinfocorrect.record import CannotChange, Choices, Critique, Reply, ReplyRequest
-from tools.misinfocorrect.rewards import Rewards, Scores
+from tools.misinfocorrect.rewards import Rewards
 
 MAX_CHARACTERS = 2000
 GOOD = 0.5
-RUDE, PLAINLY_RUDE = 0.6, 0.8
-MANNERS_HEAD = WEIGHTS / "reply-manners.safetensors"
-# "I raised three children", but not "my doctor says…", which passes on a claim.
-_OWN_STORY = regex.compile(
-    r"(?:I|[Ww]e|[Mm]y|[Oo]ur)\b(?!.*\b(?:sa[iy]|told|tell|kn[oe]w|read|hear|th[io]|found))"
+_SHOUTED = regex.compile(r"\b(?:\p{Lu}[\p{Lu}'’]+:? ){3}\p{Lu}{2,}\b")
+_OBJECTS = regex.compile(
+    r"(?i)\b(?:wrong|scam|nope|misleading|satire|incorrect|(?:not|isn.?t) (?:right|real))\b"
 )
-_REFUTING = words.vocabulary(["myth hoax fake false untrue nonsense"])
-_PIECE_END = regex.compile(r"(?<=[,;:])\s+|\s+[—–-]\s+")
 
 
 class Critic:
-    def __init__(self, embedder: Embedder, faithfulness: Faithfulness, rewards: Rewards) -> None:
-        self._manners = TextClassifier(embedder, MANNERS_HEAD)
+    def __init__(self, manners: Manners, faithfulness: Faithfulness, rewards: Rewards) -> None:
+        self._manners = manners
         self._faithfulness = faithfulness
         self._rewards = rewards
 
@@ -35,130 +31,133 @@ class Critic:
         body = " ".join(LINK.sub("", text).split())
         if len(text) > MAX_CHARACTERS or not words.sentences(body):
             raise CannotChange(f"Paste a reply in words, of at most {MAX_CHARACTERS:,} characters.")
-        wrong = corrected(request)
-        scores = self._rewards.score(wrong[0].post if wrong else request.post, [body])[0]
-        fixes: list[str] = []
-        kept = [self._civil(sentence, fixes) for sentence in words.sentences(body)]
-        if fixes:  # One sting is enough, however civil the rest.
-            scores["politeness"] = min(scores["politeness"], 1 - RUDE)
-        strengths = [] if fixes else ["It is polite."]
-        if not wrong:
-            return self._uncorrected(request, body, scores, strengths, fixes)
-        rude = len(fixes)
-        kept = [each for each in kept if each and self._sound(each, wrong, fixes)]
-        scores["faithfulness"] = float(len(fixes) == rude)
-        if scores["faithfulness"]:
-            strengths.append("Nothing in it goes against the fact-check.")
-        additions = self._additions(" ".join(kept), wrong[0], strengths, fixes)
+        review = Critique()
+        civil = self._civil(body, review)
+        kept = self._sound(request, civil, review)
         if not fits(text, request.style):
             size, limit = length(text, request.style), LIMITS[request.style]
-            fixes.append(f"It counts as {size} characters here, and the limit is {limit}.")
-        ready = not fixes
-        links = list(dict.fromkeys(LINK.findall(text) or [each.url for each in wrong if each.url]))
-        if LINK.search(text):
-            strengths.append("It links to a source.")
-        elif links:
-            fixes.append("Add the link, so that they can read it for themselves.")
-        mended = _mended(request, kept, additions, links, wrong[0]) if fixes else None
-        return Critique(ready=ready, scores=scores, strengths=strengths, fixes=fixes, mended=mended)
+            review.fixes.append(f"It counts as {size} characters here, and the limit is {limit}.")
+        if wrong := corrected(request):
+            self._weigh(request, body, " ".join(civil), wrong[0], review)
+            links = _links(text, [each.url for each in wrong], review)
+            if review.fixes or not LINK.search(text):
+                additions = self._additions(" ".join(kept), wrong[0], review)
+                review.mended = _mended(request, kept, additions, links, wrong[0])
+        elif request.post:
+            self._where_nothing_is_wrong(request, text, review)
+        if review.ready:  # A sting can be missed, so a reply with other faults gets no such praise.
+            manner = "neutral" if request.style == "note" else "polite"
+            review.strengths.insert(0, f"It is {manner}.")
+        return review
 
-    def _civil(self, sentence: str, fixes: list[str]) -> str:
-        """The sentence without its rude parts."""
-        pieces = _PIECE_END.split(sentence)
-        whole, *each = (p["rude"] for p in self._manners.probabilities([sentence, *pieces]))
-        if whole < RUDE and max(each) < PLAINLY_RUDE:
-            return sentence
-        # With no one piece to blame, the sting is in the sentence as a whole.
-        rude = [p for p, s in zip(pieces, each, strict=True) if s >= RUDE] or pieces
-        quoted = " ".join(rude).rstrip(",;:.")
-        fixes.append(f"“{quoted}” may sting, and people who feel shamed dig in.")
-        rest = " ".join(piece for piece in pieces if piece not in rude).rstrip(",;:")
-        return rest[:1].upper() + rest[1:]
-
-    def _sound(self, sentence: str, wrong: list[Grounds], fixes: list[str]) -> bool:
-        if any(self._faithfulness.sides_with_post(sentence, grounds) for grounds in wrong):
-            fixes.append(f"“{sentence}” repeats the post's claim as if it were so.")
-            return False
-        # Apart, or the judge would read "rated it false" as denying the reason beside it.
-        reasons = [grounds.reason for grounds in wrong if grounds.reason]
-        evidence = [*reasons, *(each for reason in reasons for each in words.sentences(reason))]
-        evidence += [plain.corrections(grounds)[-1] for grounds in wrong]
-        given = [*evidence, *(text for grounds in wrong for text in (grounds.post, grounds.claim))]
-        topic = words.vocabulary(given) - words.FUNCTION_WORDS - words.NEGATIONS
-        if wrong[0].finding != "true":  # "That's false" needs no more backing.
-            topic -= words.vocabulary([wrong[0].rating])
-        unnamed = sentence.replace(wrong[0].checker or CHECKER, CHECKER)
-        facts = [self._faithfulness.facts_in(each, given, True) for each in words.clauses(unnamed)]
-        # The user's own news and experience, such as a visit on Sunday, are theirs to give.
-        stated = ", and ".join(
-            fact
-            for fact in facts
-            if not _OWN_STORY.match(fact)
-            and (topic & set(words.stems(fact)) or regex.search(r"\d|\bstud(y|ies)\b", fact))
-        )
-        stated = wrong[0].fill(stated)
-        if not stated:
-            return True
-        if not words.strangers(stated, given) and (
-            any(self._faithfulness.entails([each], stated) for each in evidence)
-            or any(self._only_disputes(stated, grounds) for grounds in wrong)
-        ):
-            return True
-        fixes.append(f"The fact-check doesn't back “{sentence}” Leave it out or give its source.")
-        return False
-
-    def _only_disputes(self, stated: str, grounds: Grounds) -> bool:
-        known = words.vocabulary([grounds.post, grounds.claim, grounds.reason or ""])
-        familiar = set(words.stems(stated)) <= known | words.everyday() | _REFUTING
-        return familiar and self._faithfulness.disputes(stated, grounds)
-
-    def _additions(
-        self, body: str, grounds: Grounds, strengths: list[str], fixes: list[str]
-    ) -> list[str]:
-        """What the reply lacks, as wordings from the record, fullest first."""
-        scores = self._rewards.score(grounds.post, [body])[0]
-        gives_reason = bool(grounds.reason) and scores["evidence"] >= GOOD
-        refutes = bool(body) and (
-            scores["refutation"] >= GOOD
-            or gives_reason
-            or self._faithfulness.disputes(body, grounds)
-        )
-        names_checker = bool(grounds.checker) and str(grounds.checker).lower() in body.lower()
-        explains = bool(body) and (scores["evidence"] >= GOOD or names_checker)
-        if refutes:
-            strengths.append("It says clearly that the claim doesn't hold.")
-        else:
-            fixes.append("Say clearly that the claim doesn't hold.")
-        if explains:
-            strengths.append("It backs that up." if refutes else "It gives a reason.")
-        else:
-            fixes.append("Say why it is wrong." if grounds.reason else "Say who checked it.")
-        return [""] if refutes and explains else plain.corrections(grounds)
-
-    def _uncorrected(
-        self,
-        request: ReplyRequest,
-        body: str,
-        scores: Scores,
-        strengths: list[str],
-        fixes: list[str],
-    ) -> Critique:
-        asking = plain.source_request(request, Choices())
-        if scores["refutation"] >= GOOD and not body.endswith("?"):
-            unverified = any(claim.verdict == "unverified" for claim in request.claims)
-            fixes.append(
-                "No fact-check shows that the post is wrong, so ask for its source instead."
-                if unverified
-                else "I found nothing in this post to correct, so I wouldn't dispute it."
+    def _civil(self, body: str, review: Critique) -> list[str]:
+        sifted = self._manners.sift(body)
+        review.polite = not sifted.stings
+        if not review.polite:
+            stings = " and ".join(f"“{sting}”" for sting in sifted.stings)
+            review.fixes.append(
+                f"{stings} will come across as an attack or a put-down, and people who feel "
+                "shamed dig in."
             )
-        unknown = words.strangers(body, [request.post])
-        figures = [word for word in unknown if word[0].isdigit() and len(word) > 2]
-        if figures and request.claims:
-            fixes.append(f"I found nothing that backs the figure {figures[0]}. Give its source.")
-        mended = asking if fixes else None
-        return Critique(
-            ready=not fixes, scores=scores, strengths=strengths, fixes=fixes, mended=mended
+        shouted = [each for each in sifted.civil if _SHOUTED.search(each)]
+        review.fixes += [f"“{each}” shouts, and spreads alarm. Say it calmly." for each in shouted]
+        return [each for each in sifted.civil if each not in shouted]
+
+    def _sound(self, request: ReplyRequest, said: list[str], review: Critique) -> list[str]:
+        """The sentences that may stay."""
+        if not request.post:
+            return said
+        backing = Backing(self._faithfulness, request)
+        doubts = {sentence: doubt for sentence in said if (doubt := backing.doubt(sentence))}
+        for doubt in doubts.values():
+            (review.hints if doubt.level == "uncovered" else review.fixes).append(doubt.text)
+        has_facts = any(map(backing.is_on_topic, said)) and not doubts
+        if review.polite and has_facts and any(claim.matches for claim in request.claims):
+            review.strengths.append("Nothing in it goes beyond the fact-check.")
+        if review.ready:
+            return said
+        # A reply that must be mended keeps only what is backed; a note, only what is relevant.
+        kept = [each for each in said if each not in doubts]
+        return list(filter(backing.is_on_topic, kept)) if request.style == "note" else kept
+
+    def _weigh(
+        self, request: ReplyRequest, whole: str, civil: str, grounds: Grounds, review: Critique
+    ) -> None:
+        """Does the reply correct the post, and say on what grounds?"""
+        argues = self._argues(civil, grounds)
+        invites = "?" in civil  # A question leads the reader to look, which also corrects.
+        checkers = [source.publisher for claim in request.claims for source in claim.matches]
+        credits = any(name.lower() in whole.lower() for name in [*checkers, "fact-check"])
+        if argues or _OBJECTS.search(whole) or calls_it_false(whole):
+            review.strengths.append("It says that the claim doesn't hold.")
+        elif invites:
+            review.strengths.append("It invites them to look for themselves.")
+        elif not credits:
+            review.fixes.append("It doesn't answer the post's claim. Say plainly what is wrong.")
+        if credits:
+            review.strengths.append("It says who checked.")
+        if not (invites or (argues and self._score(civil, grounds, "evidence") >= GOOD)):
+            if not credits:
+                review.hints.append(
+                    "It gives no evidence. Say who checked it, and what they found."
+                )
+            elif grounds.reason and not review.ready:
+                review.hints.append("It doesn't say what is wrong with the claim, or why.")
+
+    def _argues(self, text: str, grounds: Grounds) -> bool:
+        """Whether it speaks to the claim itself, and against it."""
+        return _is_on_topic(text, grounds) and (
+            self._faithfulness.disputes(text, grounds)
+            or max(self._score(text, grounds, each) for each in ("refutation", "evidence")) >= GOOD
         )
+
+    def _score(self, text: str, grounds: Grounds, reward: str) -> float:
+        return self._rewards.score(grounds.post, [text])[0][reward]
+
+    def _additions(self, kept: str, grounds: Grounds, review: Critique) -> list[str]:
+        """Words from the record to follow what is kept, fullest first."""
+        if review.ready:
+            return [""]
+        if self._argues(kept, grounds) and self._score(kept, grounds, "evidence") >= GOOD:
+            return [credit(grounds) * (str(grounds.checker) not in kept), ""]
+        return plain.corrections(grounds, named=not grounds.reason)
+
+    def _where_nothing_is_wrong(self, request: ReplyRequest, text: str, review: Critique) -> None:
+        sources = [source for claim in request.claims for source in claim.matches]
+        # A post that debunks a hoax, or warns of a scam, is right to call something false.
+        may_refute = any(source.normalised != "true" for source in sources)
+        unverified = any(claim.verdict == "unverified" for claim in request.claims)
+        if calls_it_false(text) and not text.endswith("?"):
+            if unverified:
+                review.fixes.append("No fact-check shows that the post is wrong, so don't say so.")
+            elif sources and not may_refute:
+                review.fixes.append(
+                    f"It contradicts the fact-check: {sources[0].publisher} rated the post's "
+                    f"claim {sources[0].rating}."
+                )
+            elif not sources:
+                review.fixes.append("The post makes no claim that I could check, or dispute.")
+        links = _links(text, [source.url for source in sources[:1]], review)
+        if review.fixes and request.style == "note" and not links:
+            review.fixes.append("It links to no source, and a note needs one.")
+        elif review.fixes:
+            review.mended = plain.source_request(request, Choices())
+        elif links and not LINK.search(text):
+            review.mended = _own(request, words.joined(text, *links))
+
+
+def _is_on_topic(text: str, grounds: Grounds) -> bool:
+    topic = words.vocabulary([grounds.post, grounds.claim, grounds.reason or ""])
+    return bool(set(words.stems(text)) & topic - words.everyday() - words.FUNCTION_WORDS)
+
+
+def _links(text: str, urls: list[str], review: Critique) -> list[str]:
+    """The reply's own, or else the fact-checks'."""
+    if own := LINK.findall(text):
+        review.strengths.append("It has a link.")
+    elif any(urls):
+        review.hints.append("It has no link to a source. Add one, so that they can read it.")
+    return list(dict.fromkeys(own or filter(None, urls)))
 
 
 def _mended(
@@ -166,12 +165,14 @@ def _mended(
 ) -> Reply | None:
     """As many of the user's sentences as fit, with the fullest addition that does."""
     own = [words.ended(sentence) for sentence in kept]
-    whole = plain.replies(grounds, request.style, Choices())
-    for count in range(len(own), -1, -1):
-        # Once a sentence is cut, what is left may no longer hold the correction.
-        needed = additions if count == len(own) else plain.corrections(grounds)
-        for addition in needed if count else whole:
-            text = " ".join(filter(None, [*own[:count], addition, *links]))
-            if tidy(text) and fits(text, request.style):
-                return Reply(text=text, style=request.style, written_by="user")
-    return None
+    ways = [[*own, addition] for addition in additions if own]
+    # Once a sentence is cut, what is left may no longer hold the correction.
+    counts = range(len(own) - 1, 0, -1)
+    ways += [[*own[:count], each] for count in counts for each in plain.corrections(grounds)]
+    ways += [[whole] for whole in plain.replies(grounds, request.style, Choices())]
+    texts = (words.joined(*way, *links) for way in ways)
+    return next((_own(request, text) for text in texts if fits(text, request.style)), None)
+
+
+def _own(request: ReplyRequest, text: str) -> Reply:
+    return Reply(text=text, style=request.style, written_by="user")

@@ -29,6 +29,7 @@ from tools.misinfocorrect.record import (
 )
 from tools.misinfocorrect.rewards import Rewards
 from tools.misinfocorrect.voices import HABITS, VOICES
+from tools.misinfocorrect.words import joined
 from tools.misinfocorrect.writer import Order, Wanted, Writer
 
 SHORTER, LONGER = 0.8, 1.1  # A smaller change would not be noticed.
@@ -108,6 +109,11 @@ class Drafter:
         if critique.mended:
             critique.mended = self._scored(request, critique.mended)
         return critique
+
+    def offers_a_remedy(self, request: ReplyRequest) -> bool:
+        """Whether the post gives a cure or a tip that its readers might try."""
+        checked = (source.claim for claim in request.claims for source in claim.matches)
+        return self._moods.is_remedy(joined(tidy(request.post), next(checked, "")))
 
     def order_for(self, request: ReplyRequest, choices: Choices, grounds: Grounds) -> Order:
         voice, tone, size = VOICES[request.style], choices.tone, choices.size

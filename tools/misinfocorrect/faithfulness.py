@@ -79,13 +79,17 @@ class Faithfulness:
             if words.strangers(piece, given):
                 yield piece
 
+    def is_fact(self, clause: str) -> bool:
+        """Whether it states one, rightly or not."""
+        return self._clause_kinds.probabilities([clause])[0]["fact"] >= STATES_A_FACT
+
     def facts_in(self, sentence: str, given: Sequence[str], refuted: bool = False) -> str:
         """The clauses of a sentence that need evidence, less lead-ins like "I checked and"."""
         known = words.vocabulary(given) | words.everyday()
 
         def needs_evidence(clause: str) -> bool:
             return bool(
-                self._clause_kinds.probabilities([clause])[0]["fact"] >= STATES_A_FACT
+                self.is_fact(clause)
                 or words.stems(clause)[0] not in known  # Perhaps a name, capital or no capital.
                 or _CONFIRMS.search(clause)
                 or (not refuted and _REFUTES.search(clause))

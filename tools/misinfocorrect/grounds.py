@@ -83,9 +83,7 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
         return None
     source = sources[source_number % len(sources)]
     finding = FINDINGS[source.normalised]
-    rating = source.rating.lower().replace("-", " ")
-    if rating not in KEPT_RATINGS:
-        rating = REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
+    rating = worded_rating(source)
     # An address is never passed on, and the gap that it leaves must show.
     checked = checked_claim(source.model_copy(update={"claim": ANY_LINK.sub("…", source.claim)}))
     return Grounds(
@@ -100,6 +98,15 @@ def grounds_for(claim: Claim, source_number: int = 0) -> Grounds | None:
         reason_is_checkers=source.origin != "user" and source.reason_by == source.publisher,
         speaker=source.claimant if checked.startswith(f"{source.claimant}: ") else None,
     )
+
+
+def worded_rating(source: Source) -> str:
+    """As it follows "rated it"."""
+    rating = source.rating.lower().replace("-", " ")
+    if rating in KEPT_RATINGS:
+        return rating
+    finding = FINDINGS.get(source.normalised, f"“{source.rating}”")
+    return REWORDED_RATINGS.get(rating) or REWORDED_RATINGS.get(finding, finding)
 
 
 def checked_claim(source: Source | FactCheck) -> str:

@@ -58,7 +58,9 @@ class Layout:
         if len(self.lines) == 1:
             line = self.lines[0]
             return " ".join(filter(None, (line.text, self._added, line.link)))
-        return "\n".join(filter(None, (self._opening, *map(str, self.lines), self._added)))
+        # People take a correction better once they have heard what they got right.
+        lines = sorted(self.lines, key=lambda line: line.corrects) if self._opening else self.lines
+        return "\n".join(filter(None, (self._opening, *map(str, lines), self._added)))
 
     def room_for(self, line: Line, wanted: Callable[[str], bool]) -> Callable[[str], bool]:
         """A test of whether the whole reply would fit, and be `wanted`, with a text in `line`."""

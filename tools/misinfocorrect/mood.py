@@ -10,6 +10,7 @@ from tools.misinfocorrect.grounds import Grounds
 Mood = Literal["plain", "scare", "remedy", "anger", "offer", "fun", "sad"]
 MOOD_HEAD = WEIGHTS / "reply-mood.safetensors"
 SURE = 0.75  # Kind words for the wrong mood are worse than plain ones.
+MAY_BE_A_REMEDY = 0.3  # Advice to see a doctor is better given in vain than missed.
 FRAMES_SHARE = 0.2
 
 
@@ -35,3 +36,6 @@ class Moods:
         odds = {mood: post[mood] + FRAMES_SHARE * (frames[mood] - post[mood]) for mood in post}
         mood = max(odds, key=odds.__getitem__)
         return cast(Mood, mood) if odds[mood] >= SURE else "plain"
+
+    def is_remedy(self, text: str) -> bool:
+        return self._classifier.probabilities([text])[0]["remedy"] >= MAY_BE_A_REMEDY

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tools.misinfocorrect.words import sentences
+
 
 @cache
 def _book() -> dict[str, Any]:
@@ -18,6 +20,14 @@ def phrases(table: str, group: str, *keys: str) -> list[str]:
     tables = _book()[table]
     lists = tables.get(group, tables.get("private", {}) if group in ("family", "friend") else {})
     return next((lists[key] for key in (*keys, "plain") if key in lists), [])
+
+
+@cache
+def courtesies(*tables: str) -> frozenset[str]:
+    """Each sentence of these tables that a reply can do without, unlike advice about a scam."""
+    groups = [group for table in tables for group in _book()[table].values()]
+    listed = (text for group in groups for key in group.keys() - {"scam"} for text in group[key])
+    return frozenset(sentence for text in listed for sentence in sentences(text))
 
 
 def pick(options: Sequence[str], seed: str, turn: int = 0) -> str:

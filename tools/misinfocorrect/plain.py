@@ -52,9 +52,10 @@ def agreements(grounds: Grounds, style: Style) -> list[str]:
     return [*named, *labelled(grounds, ["That part checks out."])]
 
 
-def corrections(grounds: Grounds) -> list[str]:
-    """Bare corrections, fullest first, to follow words that say which claim is meant."""
-    ruling = credit(grounds, naming.quoted(grounds) if grounds.finding == "true" else None)
+def corrections(grounds: Grounds, named: bool = False) -> list[str]:
+    """Bare corrections, fullest first. Unless `named`, they follow words that name the claim."""
+    named = named or grounds.finding == "true"
+    ruling = credit(grounds, naming.quoted(grounds) if named else None)
     if not grounds.reason:
         return [ruling]
     reason = ended(grounds.reason)

@@ -58,8 +58,12 @@ class Reply(BaseModel):
 class Critique(BaseModel):
     """A review of a reply that the user wrote."""
 
-    ready: bool  # Fit to send, with at most a link to add.
-    scores: dict[str, float]
-    strengths: list[str]  # Plain sentences.
-    fixes: list[str]
-    mended: Reply | None  # The user's reply with those fixes, in their voice.
+    polite: bool = True
+    strengths: list[str] = []  # Plain sentences.
+    fixes: list[str] = []  # What must change before it is sent.
+    hints: list[str] = []  # What would make it better.
+    mended: Reply | None = None  # The user's reply with those fixes and its link, in their voice.
+
+    @property
+    def ready(self) -> bool:
+        return not self.fixes

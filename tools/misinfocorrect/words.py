@@ -41,6 +41,16 @@ def sentences(text: str) -> list[str]:
     return [sentence.written for sentence in split(text)]
 
 
+def whole_sentences(text: str) -> list[str]:
+    """A quotation of several sentences counts as one, so that it is never left open."""
+    found: list[str] = []
+    for sentence in sentences(LINK.sub("\n", text)):
+        if found and found[-1].count("“") > found[-1].count("”"):
+            sentence = f"{found.pop()} {sentence}"
+        found.append(sentence)
+    return found
+
+
 def joined(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
@@ -60,8 +70,7 @@ def clauses(sentence: str) -> list[str]:
 def stems(text: str) -> list[str]:
     """Words with case, accents, contractions and common endings taken off; numbers as digits."""
     found = []
-    for written in _written(text):
-        word = written.lower()
+    for word in written(text.lower()):
         word = _CONTRACTIONS.get(word, word).replace("n't", " not").partition("'")[0]
         word = word.replace(",", "") if word[0].isdigit() else word.replace(".", "")
         for part in word.split():
@@ -85,7 +94,7 @@ def strangers(sentence: str, given: Iterable[str]) -> list[str]:
     found = [link for link in ANY_LINK.findall(sentence) if link.lower() not in links]
     known = vocabulary(LINK.sub(" ", text) for text in given)
     for clause in regex.split(r"[:“\"!?]", ANY_LINK.sub(" ", sentence)):
-        for place, word in enumerate(_written(clause)):
+        for place, word in enumerate(written(clause)):
             stem = stems(word)[0]
             figure = (stem[0].isdigit() or stem in _AMOUNTS) and word.lower() != "one"
             name = place > 0 and word != word.lower() and stem not in ("i", "ok")
@@ -123,9 +132,12 @@ def _phrases(text: str) -> list[tuple[set[str], int]]:
     ]
 
 
-def _written(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", text.replace("’", "'"))
-    return _WORD.findall(regex.sub(r"\p{Mn}", "", letters))
+def written(text: str) -> list[str]:
+    return _WORD.findall(unaccented(text.replace("’", "'")))
+
+
+def unaccented(text: str) -> str:
+    return regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFKD", text))
 
 
 FUNCTION_WORDS = vocabulary(

@@ -20,7 +20,9 @@ from assistant.answer.verdicts import (
 from assistant.checking import searched_checks
 from assistant.conversation.actions import drafts, lessons
 from assistant.conversation.actions.explanations import checked_claims, closest
+from assistant.conversation.drafting import with_own_evidence
 from assistant.conversation.message import LINK, QUOTED, unquote
+from assistant.conversation.own_words import source_named
 from assistant.conversation.record import Case, Evidence
 from assistant.conversation.turn import Turn
 from retrieval.record import FactCheck
@@ -120,14 +122,15 @@ def evidence(turn: Turn) -> list[Part]:
     statement = " ".join(words).strip(" :,-") if len(words) > 3 else None
     if not (link or statement):
         return [say("ask_evidence")]
-    case.evidence.append(Evidence(url=link and link[0], statement=statement))
+    source = source_named(turn) if statement else None
+    case.evidence.append(Evidence(url=link and link[0], statement=statement, source=source))
     noted = [say("evidence_noted"), *own_evidence(case)]
     if not (statement or case.report.needs_correction):
         return [*noted, say("evidence_unread")]
     latest = case.drafts[-1] if case.drafts and case.drafts[-1].asked_for else None
     turn.intent = "reply" if "write" in tags else "refine" if latest else "sources"
     if latest and case.report.needs_correction and turn.plan.style in (None, latest.request.style):
-        return [*noted, *drafts.present(turn, drafts.with_own_evidence(turn, case, latest))]
+        return [*noted, *drafts.present(turn, with_own_evidence(turn, case, latest))]
     return [*noted, *drafts.reply(turn)]
 
 

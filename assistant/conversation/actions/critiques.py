@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 from assistant.answer.parts import Items, Line, Part
-from assistant.answer.phrases import phrase, say
+from assistant.answer.phrases import for_drafts, phrase, say
 from assistant.answer.verdicts import lead_source, quoted, source_list
 from assistant.checking import reply_request
+from assistant.conversation import statements
 from assistant.conversation.actions import drafts
 from assistant.conversation.actions.checks import judge, new_job
+from assistant.conversation.drafting import fixed
 from assistant.conversation.message import QUOTED, unquote
-from assistant.conversation.record import Draft
+from assistant.conversation.record import Case, Draft
 from assistant.conversation.turn import Turn
-from tools.misinfocorrect.record import Reply, ReplyRequest
+from tools.misinfocorrect.record import Critique, Reply, ReplyRequest
 
 PHRASE_WORDS = 6
 
@@ -42,25 +44,45 @@ def _review(turn: Turn) -> list[Part]:
     request = reply_request(case.report, style) if case else ReplyRequest(post="", claims=[])
     with turn.toolbox.running("draft_reply"):
         review = turn.services.replies.critique(request, text)
-    parts: list[Part] = [
-        Line(lead="Good to send.", text=" ".join(review.strengths))
-        if review.ready
-        else Line(lead="I wouldn't send it as it is.")
-    ]
-    if review.fixes:
-        parts.append(Items(lines=[Line(text=fix) for fix in review.fixes]))
+    parts = _findings(review)
     if style == "note":
         parts.append(Line(text=phrase("raters"), quiet=True))
     if case is None:
         return [*parts, say("critique_without_post")]
-    if review.mended is None:
+    if review.ready and review.mended is None:
         own = Reply(text=text, style=style, written_by="user")
         case.drafts += [] if latest else [Draft(request=request, reply=own)]
-        turn.draft = text if review.ready else None
+        turn.draft = text
+        return parts
+    mended = _mended(case, request, review)
+    if mended is None:
         return parts
     turn.offer = "earlier"
     title = "Yours, with the link" if review.ready else "A mended version"
-    return [*parts, *drafts.present(turn, Draft(request=request, reply=review.mended), title=title)]
+    return [*parts, *drafts.present(turn, mended, title=title)]
+
+
+def _findings(review: Critique) -> list[Part]:
+    lead = "Good to send." if review.ready else "I wouldn't send it as it is."
+    advice = [Line(text=each) for each in (*review.fixes, *review.hints)]
+    if review.ready:
+        return [
+            Line(lead=lead, text=" ".join(review.strengths)),
+            *[Items(lines=advice)] * bool(advice),
+        ]
+    merits = [Line(lead="What works:", text=" ".join(review.strengths))] * bool(review.strengths)
+    return [Line(lead=lead), Items(lines=advice), *merits]
+
+
+def _mended(case: Case, request: ReplyRequest, review: Critique) -> Draft | None:
+    """Where there is nothing to correct, an account of what was found takes the reply's place."""
+    claim = case.report.main_claim
+    if not (review.ready or case.report.needs_correction) and claim and claim.matches:
+        return fixed(request, statements.write_up(claim))
+    if claim is None and not review.polite and request.style != "note":
+        calmer = for_drafts("no_claim", "moderator" if request.style == "moderator" else "calmer")
+        return fixed(request, calmer or "")
+    return Draft(request=request, reply=review.mended) if review.mended else None
 
 
 def _phrase_review(turn: Turn, words: str) -> list[Part]:
@@ -73,6 +95,6 @@ def _phrase_review(turn: Turn, words: str) -> list[Part]:
         review = turn.services.replies.critique(reply_request(report, turn.style), words)
         backed = evidence and not turn.services.faithfulness.unsupported(words, evidence)
     advice = "phrase_fine" if backed else "phrase_unbacked" if matches else "phrase_unmatched"
-    if review.scores.get("politeness", 1) < 0.5:
+    if not review.polite:
         advice = "phrase_rude"
     return [say(advice, words=quoted(words)), *source_list(filter(None, [lead_source(report)]))]

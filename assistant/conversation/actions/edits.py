@@ -9,17 +9,19 @@ from assistant.answer.cards import draft_card
 from assistant.answer.parts import Line, Part
 from assistant.answer.phrases import phrase, say
 from assistant.answer.verdicts import quoted
+from assistant.conversation import house_rules
 from assistant.conversation.actions import drafts
-from assistant.conversation.own_words import fact_about, pointed_to, with_addition
+from assistant.conversation.own_words import asked_for, with_addition
 from assistant.conversation.plan import OWN_WORDS
+from assistant.conversation.pointing import fact_about, sentences_meant
 from assistant.conversation.record import Draft
-from assistant.conversation.references import ordinal
 from assistant.conversation.replacement import asked_swap
-from assistant.conversation.shaping import body, finished, names_a_size, without
-from assistant.conversation.turn import Question, Turn
+from assistant.conversation.shaping import finished
+from assistant.conversation.trimming import asked_size, body
+from assistant.conversation.turn import Turn
 from tools.misinfocorrect.length import LINK
 from tools.misinfocorrect.record import CannotChange
-from tools.misinfocorrect.words import sentences
+from tools.misinfocorrect.words import joined, sentences, whole_sentences
 
 EMOJI = regex.compile(r"\p{Extended_Pictographic}\X*?(?=\p{Extended_Pictographic}|[\w\s]|$)")
 WITHOUT_EMOJI = regex.compile(r"(?i)\b(?:no|without|remove|drop|lose|take out|take off)\b")
@@ -27,32 +29,32 @@ EVERYDAY_EMOJI = {"heart": "❤️", "kiss": "😘", "hug": "🤗", "wink": "�
 
 
 def edit(turn: Turn) -> list[Part]:
+    """Each wish of the message is met in turn. The chat model gets one that none of them is."""
     if not turn.case.drafts:
         turn.intent = "reply"
         return drafts.reply(turn)
-    draft, words = turn.case.drafts[-1], turn.plan.material
-    kind = turn.plan.first_of(*OWN_WORDS, "fact", "first", "cut", "emoji")
-    if kind in (None, "cut") and (swap := asked_swap(draft.text, turn.message)):
-        return drafts.present(turn, draft.but(swaps=[*draft.swaps, swap]))
-    if kind in OWN_WORDS and not words:
-        raise Question(phrase("ask_words"))
-    match kind:
-        case "cut":
-            return _cut(turn, draft)
-        case "first":
-            return _move_up(turn, draft)
-        case "fact":
-            fact = fact_about(turn, draft, words or turn.message)
-            if fact is None or fact in draft.text:
-                return _unchanged(turn, "has_fact" if fact else "no_such_fact")
-            draft = with_addition(draft, fact)
-        case "emoji" if WITHOUT_EMOJI.search(turn.message):
-            draft = without(draft, EMOJI.findall(draft.text))
-        case "emoji":
-            draft = draft.but(signature=f"{draft.signature} {_emoji(turn.message)}".strip())
-        case None if not names_a_size(turn.message):
-            return _by_the_model(turn, draft)
-    return drafts.present(turn, finished(turn, draft))
+    before, tags = turn.case.drafts[-1], turn.plan.tags
+    if not turn.plan.first_of(*OWN_WORDS) and (swap := asked_swap(before.text, turn.message)):
+        return drafts.present(turn, before.but(swaps=[*before.swaps, swap]))
+    words = asked_for(turn, before)
+    if "first" in tags and not words:
+        return _move_up(turn, before)
+    draft = _with_emoji(turn, before) if "emoji" in tags else before
+    try:
+        if "cut" in tags and (turn.plan.material or not asked_size(turn.message)):
+            draft, words = _cut(turn, draft), words.model_copy(update={"opening": ""})
+        elif tags & {"fact", "add"} and not (words or house_rules.NUMBER.search(turn.message)):
+            draft = _with_fact(turn, draft)
+    except CannotChange as refusal:
+        turn.notices.append(Line(text=str(refusal)))
+    draft = finished(turn, draft, words)
+    if draft.text != before.text:
+        return drafts.present(turn, draft)
+    if not (turn.notices or words or tags or asked_size(turn.message)):
+        return _by_the_model(turn, draft)
+    why = turn.notices or [say("ask_words" if tags & {*OWN_WORDS} and not words else "already_so")]
+    turn.notices = []
+    return [*why, *drafts.shown(turn, turn.case)]
 
 
 def adopt(turn: Turn, text: str) -> None:
@@ -84,47 +86,42 @@ def _by_the_model(turn: Turn, draft: Draft) -> list[Part]:
     return drafts.present(turn, draft.but(reply=reply))
 
 
-def _emoji(request: str) -> str:
-    """The emoji that the request shows or names, or else a smile."""
-    found = EMOJI.findall(request)
-    for word in regex.findall(r"[a-z]{3,}", request.lower()):
+def _with_fact(turn: Turn, draft: Draft) -> Draft:
+    fact = fact_about(turn, draft, turn.plan.material or turn.message)
+    if fact is None or fact in draft.text:
+        raise CannotChange(phrase("has_fact" if fact else "no_such_fact"))
+    return with_addition(draft, fact)
+
+
+def _with_emoji(turn: Turn, draft: Draft) -> Draft:
+    """With the emoji that the request shows or names, or else a smile; or with none."""
+    if WITHOUT_EMOJI.search(turn.message):
+        return _without(draft, EMOJI.findall(draft.text))
+    found = EMOJI.findall(turn.message)
+    for word in regex.findall(r"[a-z]{3,}", turn.message.lower()):
         found += [emoji for name, emoji in EVERYDAY_EMOJI.items() if word.startswith(name)]
         with suppress(KeyError):
             found += EMOJI.findall(unicodedata.lookup(word))
-    return "".join(dict.fromkeys(found)) or "🙂"
+    return draft.but(signature=joined(draft.signature, "".join(dict.fromkeys(found)) or "🙂"))
 
 
-def _cut(turn: Turn, draft: Draft) -> list[Part]:
-    cut = _meant(turn, draft)
-    if not cut or len(cut) == len(sentences(body(draft))):
-        return _unchanged(turn, "cut_everything" if cut else "not_in_draft")
-    note = Line(text=f"I took out: {quoted(' '.join(cut))}", quiet=True)
-    return [*drafts.present(turn, without(draft, cut)), note]
+def _cut(turn: Turn, draft: Draft) -> Draft:
+    cut = sentences_meant(turn, draft)
+    if not cut or len(cut) == len(whole_sentences(body(draft))):
+        raise CannotChange(phrase("cut_everything" if cut else "not_in_draft"))
+    turn.notices.append(Line(text=f"I took out: {quoted(' '.join(cut))}", quiet=True))
+    return _without(draft, cut)
 
 
 def _move_up(turn: Turn, draft: Draft) -> list[Part]:
-    moved = _meant(turn, draft)
+    moved = sentences_meant(turn, draft)
     if not moved:
-        return _unchanged(turn, "not_in_draft")
-    rest = without(draft.but(greeting=""), moved).text
+        return [say("not_in_draft"), *drafts.shown(turn, turn.case)]
+    rest = _without(draft.but(greeting=""), moved).text
     adopt(turn, f"{draft.greeting}\n{' '.join(moved)} {rest}")
     return drafts.shown(turn, turn.case)
 
 
-def _meant(turn: Turn, draft: Draft) -> list[str]:
-    """The draft's sentences that the user points to, by their place, words or meaning."""
-    said = sentences(body(draft))
-    subject = turn.plan.material or turn.message
-    place = ordinal(subject, ("sentence", "line", "bit", "part"))
-    if place is None and regex.search(r"\b(?:greeting|opening|opener|intro)", subject):
-        place = 1
-    if place is not None and place <= len(said):
-        return [said[place - 1]]
-    advice = [each for each in said if each in draft.closing]
-    if advice and regex.search(r"\b(?:warning|danger|safety|advice)", subject):
-        return advice
-    return pointed_to(turn, subject, said)
-
-
-def _unchanged(turn: Turn, why: str) -> list[Part]:
-    return [say(why), *drafts.shown(turn, turn.case)]
+def _without(draft: Draft, cut: list[str]) -> Draft:
+    """What the user cuts stays out, however the draft is rewritten."""
+    return draft.but(swaps=[*draft.swaps, *((words, "") for words in cut)])

@@ -5,12 +5,17 @@ import re
 from assistant.answer.cards import draft_card
 from assistant.answer.parts import Line, Part
 from assistant.answer.phrases import phrase, say
+from assistant.conversation import house_rules
 from assistant.conversation.actions import drafts, edits
+from assistant.conversation.drafting import PRIVATE, combined, new_draft
+from assistant.conversation.own_words import asked_for
 from assistant.conversation.record import Draft
 from assistant.conversation.references import latest_group, ordinal
-from assistant.conversation.shaping import MANNERS, body, finished, shaped
+from assistant.conversation.shaping import MANNERS, finished, shaped
+from assistant.conversation.trimming import asked_size, body
 from assistant.conversation.turn import Question, Turn
 from tools.misinfocorrect.length import LINK
+from tools.misinfocorrect.personal import PersonalWords
 
 LINK_COUNTS = {"x": "counts as 23", "mastodon": "counts as 23", "note": "is not counted"}
 
@@ -20,20 +25,21 @@ def refine(turn: Turn) -> list[Part]:
         turn.intent = "reply"
         return drafts.reply(turn)
     before, tags = turn.case.drafts[-1], turn.plan.tags
-    if "versions" in tags:
-        return drafts.versions(turn, before)
-    if "ask" in tags:
-        return restyle(turn)
     if "add_link" in tags:
         return _with_link(turn, before)
+    if "versions" in tags:
+        return drafts.versions(turn, before)
+    words = asked_for(turn, before)
+    if "ask" in tags and not words.closing:  # The whole draft as a question, not one added.
+        return restyle(turn)
     if not tags & set(MANNERS):
         return restyle(turn) if turn.plan.style else edits.edit(turn)
     draft, refusals = shaped(turn, before, tags)
-    draft = finished(turn, draft)
+    draft = finished(turn, draft, words)
     if draft.text == before.text:
         why = " ".join(dict.fromkeys(refusals)) or phrase("already_so")
         return [Line(text=why), *drafts.shown(turn, turn.case)]
-    note: list[Part] = [say("no_insults")] * ("rude" in tags)
+    note: list[Part] = [say("no_insults")] * ("rude" in tags and not turn.notices)
     return [*note, *drafts.present(turn, draft)]
 
 
@@ -45,10 +51,10 @@ def restyle(turn: Turn) -> list[Part]:
     if not earlier or len(turn.named) > 1:
         return drafts.reply(turn)
     style = turn.state.style = turn.plan.style or earlier[0].request.style
-    draft = drafts.new_draft(turn, turn.case, style)
+    draft = new_draft(turn, turn.case, style)
     # A greeting or a piece of family news does not follow the reply into public.
-    if style in drafts.PRIVATE or style == earlier[0].request.style:
-        draft = draft.with_edits_of(earlier[0])
+    if style in PRIVATE or style == earlier[0].request.style:
+        draft = finished(turn, draft.with_edits_of(earlier[0]), PersonalWords())
     return drafts.present(turn, draft)
 
 
@@ -64,11 +70,11 @@ def earlier(turn: Turn) -> list[Part]:
     """The user's own wording, one of the versions on offer, or an earlier draft by its number."""
     history = _history(turn)
     own = [draft for draft in history if draft.reply.written_by == "user"]
-    digit = re.search(r"\b\d\b", turn.message)
+    digit = re.search(r"\b\d\b", house_rules.NUMBER.sub("", turn.message))
     place = int(digit[0]) if digit else ordinal(turn.message)
     just_mended = place is None and turn.state.last_intent == "critique"
     if own and ("mine" in turn.plan.tags or just_mended):
-        return _again(turn, own[-1], title="Yours, with only what it needed")
+        return _again(turn, own[-1], title="The mended version")
     in_style = [draft for draft in history[:-1] if draft.request.style == turn.plan.style]
     if in_style and place is None:
         return _again(turn, in_style[0 if "before" in turn.message else -1])
@@ -87,6 +93,9 @@ def _again(turn: Turn, draft: Draft, title: str | None = None) -> list[Part]:
 
 def count(turn: Turn) -> list[Part]:
     draft = _history(turn)[-1]
+    if (size := asked_size(turn.message)) and not size(draft):
+        turn.intent = "refine"
+        return drafts.present(turn, finished(turn, draft, PersonalWords()))
     card = draft_card(draft.text, draft.request.style)
     fit = ""
     if card.limit:
@@ -102,7 +111,9 @@ def combine(turn: Turn) -> list[Part]:
     cases = turn.named if len(turn.named) > 1 else latest_group(turn.state)
     if not any(draft.asked_for for case in cases for draft in case.drafts):
         turn.intent = "reply"
-    return drafts.present(turn, drafts.combined(turn, cases or [turn.case], turn.style))
+    if len(cases) > 1 and drafts.SEPARATELY.search(turn.message):
+        return drafts.one_each(turn, cases, turn.style)
+    return drafts.present(turn, combined(turn, cases or [turn.case], turn.style))
 
 
 def _history(turn: Turn) -> list[Draft]:

@@ -10,7 +10,7 @@ from assistant.conversation.turn import Turn
 
 
 def emergency(turn: Turn) -> list[Part]:
-    kind = turn.plan.first_of("crisis", "pet", "swallowed") or "emergency"
+    kind = turn.state.mishap = turn.plan.first_of("crisis", "pet", "swallowed") or "emergency"
     # After a post about dogs, "she ate some" may be a dog or a child.
     post = turn.case.report.text if turn.state.case else None
     about_pets = post and "animals" in turn.services.authorities.fields(post)
@@ -20,7 +20,7 @@ def emergency(turn: Turn) -> list[Part]:
 
 
 def scammed(turn: Turn) -> list[Part]:
-    kind = turn.plan.first_of("password", "clicked") or "paid"
+    kind = turn.state.mishap = turn.plan.first_of("password", "clicked") or "paid"
     return [
         Alert(level="emergency", text=phrase(f"scammed_{kind}")),
         bullets(f"scammed_{kind}"),
