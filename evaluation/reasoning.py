@@ -1,39 +1,28 @@
 """Measures the LVLM: prompted alone, with the prompt learner, and with examples (section 5).
 
-python -m evaluation.reasoning baseline | shots
-python -m evaluation.reasoning explanations OUT    writes pictures, blind.jsonl and key.json
-python -m evaluation.reasoning tally OUT           reads a judge's scores.jsonl
+python -m evaluation.reasoning [baseline] [shots] [conversion]
 """
 
-import copy
-import io
-import json
 import random
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-from torch import Tensor
 
 import prompts
-from assistant.settings import Settings
-from assistant.wiring import Services
 from models.fusion import OUTPUTS, FusionNetwork
-from models.lvlm import SMOLVLM, TransformersLvlm
-from models.prompt_learner import FrozenLvlm, PromptLearner
+from models.prompt_learner import PromptLearner
+from models.smolvlm import Past
+from models.text_network import Floats
 from tools.mdrum.reasoner import ANSWERS
-from training.examples import read_jsonl
 from training.pictures import features, hffn
-from training.pictures.prompt_learner import question, reasoning, view
-from training.pictures.sources import kept
+from training.pictures.frozen_lvlm import FrozenLvlm
+from training.pictures.prompt_learner import question, reasoning, smolvlm, view
 
-SAMPLES, EDITED_HEADLINES, EXPLANATIONS = 32, 30, 60
-BATCH, ANSWER_TOKENS = 12, 64
+SAMPLES, EDITED_HEADLINES = 32, 30
 
 
 def balanced(count: int) -> list[hffn.Sample]:
@@ -48,10 +37,13 @@ def balanced(count: int) -> list[hffn.Sample]:
     return chosen
 
 
-def _fake_logit(lvlm: FrozenLvlm, turn: Tensor, past: Any = None) -> float:
-    hidden = lvlm.run(torch.cat([turn, lvlm.answer("")])[None], copy.deepcopy(past))
-    logits = lvlm.model.lm_head(hidden.last_hidden_state[0, -1])
-    return float(logits[lvlm.ids(ANSWERS[True])[0]] - logits[lvlm.ids(ANSWERS[False])[0]])
+def _fake_logit(logits: Floats) -> float:
+    """From the logits of the answer's first word."""
+    return float(logits[smolvlm.ids(ANSWERS[True])[0]] - logits[smolvlm.ids(ANSWERS[False])[0]])
+
+
+def _asked(turn: Floats, past: Past | None = None) -> float:
+    return _fake_logit(smolvlm.read(np.vstack([turn, smolvlm.answer("")]), past).logits)
 
 
 def _report(name: str, samples: Sequence[hffn.Sample], logits: Sequence[float]) -> None:
@@ -61,14 +53,14 @@ def _report(name: str, samples: Sequence[hffn.Sample], logits: Sequence[float]) 
     print(f"{name}, {len(fake)} samples: balanced accuracy {accuracy:.3f}, AUC {area:.3f}")
 
 
-def _prompted_turn(lvlm: FrozenLvlm, sample: hffn.Sample) -> Tensor:
+def _prompted_turn(sample: hffn.Sample) -> Floats:
     prompt = prompts.render("picture_baseline", headline=sample.headline)
-    return lvlm.question(view(lvlm, sample), prompt)
+    return smolvlm.question(view(sample), prompt)
 
 
 def baseline() -> None:
     """The prompted model beside our head, on the same samples."""
-    lvlm, test = FrozenLvlm(), hffn.samples("test")
+    test = hffn.samples("test")
     edits = {"text_altered": "reversed_headline", "entity_replaced": "replaced_entity"}
     groups = {"fake": balanced(SAMPLES)}
     for output, kind in edits.items():
@@ -77,94 +69,57 @@ def baseline() -> None:
             one for one in test if one.source in sources and one.kind in ("real", kind)
         ]
     distinct = {(one.picture, one.headline): one for group in groups.values() for one in group}
-    logits = {key: _fake_logit(lvlm, _prompted_turn(lvlm, one)) for key, one in distinct.items()}
+    logits = {key: _asked(_prompted_turn(one)) for key, one in distinct.items()}
     for output, group in groups.items():
         _report(f"{output}, prompted", group, [logits[one.picture, one.headline] for one in group])
         ours = FusionNetwork.load()(features.inputs(group)).logits[:, OUTPUTS.index(output)]
         _report(f"{output}, M-DRUM", group, ours.tolist())
 
 
-def shots() -> None:
-    lvlm, learner, network = FrozenLvlm(), PromptLearner.load(), FusionNetwork.load()
+def _learned(sample: hffn.Sample) -> Floats:
+    inputs = features.inputs([sample])
+    learned: Floats = PromptLearner.load()(FusionNetwork.load()(inputs), inputs.image)[0].numpy()
+    return learned
 
-    def turn(sample: hffn.Sample) -> Tensor:
-        inputs = features.inputs([sample])
-        return torch.cat([question(lvlm, sample), learner(network(inputs), inputs.image)[0]])
+
+def shots() -> None:
+    def turn(sample: hffn.Sample) -> Floats:
+        return np.vstack([question(sample), _learned(sample)])
 
     train = [sample for sample in hffn.samples("train") if sample.summary]
     kinds = ("face_swap", "real", "out_of_context", "real")
     examples = [[one for one in train if one.kind == kind][row] for row, kind in enumerate(kinds)]
     test = balanced(SAMPLES)
+    turns = [*map(turn, test)]
     for count, chain_of_thought in ((0, False), (1, False), (2, False), (4, False), (4, True)):
         past = None
         for example in examples[:count]:
             answer = reasoning(example) if chain_of_thought else ANSWERS[example.fake]
-            shown = torch.cat([turn(example), lvlm.answer(f"{answer}<end_of_utterance>\n")])
-            past = lvlm.run((shown if past is None else shown[1:])[None], past).cache
+            shown = np.vstack([turn(example), smolvlm.answer(f"{answer}<end_of_utterance>\n")])
+            past = smolvlm.read(shown if past is None else shown[1:], past)
         # Only the first turn opens with the start token.
-        logits = [_fake_logit(lvlm, turn(one)[bool(count) :], past) for one in test]
+        logits = [_asked(one[bool(count) :], past) for one in turns]
         _report(f"{count}-shot{' with reasoning' * chain_of_thought}", test, logits)
 
 
-def _upload(sample: hffn.Sample) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(hffn.render(sample)).save(file, "PNG")
-    return file.getvalue()
-
-
-def _prompted_explanations(samples: Sequence[hffn.Sample]) -> list[str]:
-    """On one tile and in batches: its default of up to 17 tiles takes ten times as long."""
-    lvlm, answers = TransformersLvlm(SMOLVLM), []
-    lvlm.processor.image_processor.do_image_splitting = False
-    for start in range(0, len(samples), BATCH):
-        batch = samples[start : start + BATCH]
-        inputs = lvlm.processor(
-            images=[[Image.fromarray(hffn.render(one))] for one in batch],
-            text=[
-                lvlm.turn(prompts.render("picture_baseline", headline=one.headline))
-                for one in batch
-            ],
-            padding=True,
-            padding_side="left",
-            return_tensors="pt",
+def conversion() -> None:
+    """The int8 model beside the original, both from the pixels on, with the learned prompts."""
+    original, test, theirs, ours = FrozenLvlm(), balanced(SAMPLES), [], []
+    for sample in test:
+        seen = original.view(Image.fromarray(hffn.render(sample)))
+        asked, learned = (
+            smolvlm.question(seen, prompts.render("picture_question")),
+            _learned(sample),
         )
-        tokens = lvlm.model.generate(**inputs, max_new_tokens=ANSWER_TOKENS, do_sample=False)
-        written = tokens[:, inputs["input_ids"].shape[1] :]
-        answers += lvlm.processor.batch_decode(written, skip_special_tokens=True)
-    return answers
-
-
-def explanations(out: str) -> None:
-    """Ours and the prompted model's, shuffled, for a judge who sees the truth but not the key."""
-    folder, pictures, samples = Path(out), Services(Settings()).pictures, balanced(EXPLANATIONS)
-    folder.mkdir(parents=True, exist_ok=True)
-    rivals = kept("prompted-explanations", lambda: _prompted_explanations(samples))
-    rng, key = random.Random(), []
-    with (folder / "blind.jsonl").open("w", encoding="utf-8") as table:
-        for sample, rival in zip(samples, rivals, strict=True):
-            (folder / f"{sample.source}.png").write_bytes(data := _upload(sample))
-            reading = pictures.read(data)
-            findings = pictures.inspect(reading, sample.headline)
-            ours = pictures.explain(reading, sample.headline, findings).explanation
-            texts = {"ours": ours, "prompted": rival.strip()}
-            key.append(order := rng.sample(list(texts), 2))
-            row = {"image": sample.source, "headline": sample.headline, "truth": sample.clue}
-            print(json.dumps(row | {"texts": [texts[name] for name in order]}), file=table)
-    (folder / "key.json").write_text(json.dumps(key))
-
-
-def tally(out: str) -> None:
-    """Each line of scores.jsonl holds, for both texts, their exactness, certainty and detail."""
-    key, scores = (
-        json.loads(Path(out, "key.json").read_text()),
-        read_jsonl(Path(out, "scores.jsonl")),
-    )
-    for name in ("ours", "prompted"):
-        rows = [row["scores"][order.index(name)] for order, row in zip(key, scores, strict=True)]
-        print(f"{name}: {np.mean(rows):.2f}; by criterion {np.mean(rows, axis=0).round(2)}")
+        turn = np.vstack([asked, learned, smolvlm.answer("")])
+        theirs.append(_fake_logit(original.read(torch.from_numpy(turn)[None])[0][0, 0].numpy()))
+        ours.append(_asked(np.vstack([question(sample), learned])))
+    _report("float32", test, theirs)
+    _report("int8", test, ours)
+    print(f"The same verdict: {np.mean(np.sign(ours) == np.sign(theirs)):.1%}")
 
 
 if __name__ == "__main__":
-    measures: list[Any] = [baseline, shots, explanations, tally]
     with torch.no_grad():
-        {one.__name__: one for one in measures}[sys.argv[1]](*sys.argv[2:])
+        for chosen in sys.argv[1:]:
+            {one.__name__: one for one in (baseline, shots, conversion)}[chosen]()

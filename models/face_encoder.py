@@ -13,7 +13,7 @@ from models.faces import Pixels
 from models.text_network import Floats
 
 FACE_WEIGHTS = WEIGHTS / "face-encoder.safetensors"
-FACE_WIDTH = 256
+FACE_WIDTH, FACE_GRID = 256, 8
 
 
 class FaceEncoder(torch.nn.Module):
@@ -38,11 +38,13 @@ class FaceEncoder(torch.nn.Module):
         return cells.mean(1), by_cell.logsumexp(1) - np.log(by_cell.shape[1]), by_cell
 
     @torch.inference_mode()
-    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats]:
-        """The feature and the whole logit, averaged with the mirror image's."""
+    def encode(self, crops: Sequence[Pixels]) -> tuple[Floats, Floats, Floats]:
+        """The feature, the whole logit and the grid of logits, averaged with the mirror image's."""
         batch = torch.from_numpy(np.stack(crops))
-        features, logits, _ = self(torch.cat([batch, batch.flip(2)]))
+        features, logits, cells = self(torch.cat([batch, batch.flip(2)]))
+        own, mirrored = cells.view(2, len(crops), FACE_GRID, FACE_GRID)
         return (
             features.view(2, len(crops), -1).mean(0).numpy(),
             logits.view(2, -1).mean(0).numpy(),
+            ((own + mirrored.flip(-1)) / 2).numpy(),
         )

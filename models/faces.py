@@ -25,6 +25,7 @@ TEMPLATE = (
     )
     / 112
 )  # fmt: skip
+CROP_LANDMARKS = (TEMPLATE - (0.5, 0.62)) * 1.15 + 0.5  # Framed from brow to chin.
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ def similarity_transform(source: Points, target: Points) -> Floats:
 
 
 def aligned_crop(photo: Pixels, landmarks: Points) -> Pixels:
-    """The face as insightface's `norm_crop` aligns it, framed from brow to chin."""
-    target = ((TEMPLATE - (0.5, 0.62)) * 1.15 + 0.5) * CROP_SIZE
+    """The face as insightface's `norm_crop` aligns it."""
+    target = CROP_LANDMARKS * CROP_SIZE
     zoom = float(np.hypot(*similarity_transform(landmarks, target)[0, :2]))
     if zoom < 0.7:  # Warping alone would alias a large face into noise.
         photo = cv2.resize(photo, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)

@@ -64,6 +64,11 @@ class FusionNetwork(nn.Module):
         ]
         return 60 * (torch.stack([similarity, *rivals], -1) - TYPICAL_SIMILARITY)
 
+    def outmatched(self, inputs: Inputs) -> Tensor:
+        """The share of typical headlines that are nearer to the photo than its own."""
+        own = (inputs.image * inputs.text).sum(-1, keepdim=True)
+        return (inputs.image @ self.get_buffer("headlines").T > own).float().mean(-1)
+
     def mismatch(self, inputs: Inputs) -> Tensor:
         """Judged without the face: in training, a forged face always has its own headline."""
         logits: Tensor = self(inputs._replace(face=torch.zeros_like(inputs.face))).logits

@@ -1,9 +1,16 @@
 import numpy as np
 import pytest
+import torch
 from drawn import photo, saved, screenshot
 from PIL import Image
 
 from models.faces import Mtcnn
+from models.fusion import Inputs
+from tools.mdrum.calibration import checks
+from tools.mdrum.detector import Examination, ScoredFace
+from tools.mdrum.findings import add_findings
+from tools.pictures.explanation import explanation
+from tools.pictures.record import ImageReport
 from training.pictures import forgeries
 from training.pictures.sources import Portrait
 
@@ -39,6 +46,7 @@ def test_a_forged_face_in_a_screenshot_is_boxed(services):
     assert top < 150 + 120 < bottom
     assert f"{report.clues[0].false_alarm_rate:.1%} of untouched" in report.explanation
     assert "No edit found" not in report.explanation
+    assert report.explanation.startswith("A face in this photo looks edited.")
     assert services.pictures.annotated(reading, report).getpixel((left, bottom - 10)) == RED
 
 
@@ -53,6 +61,33 @@ def test_a_headline_from_another_story_is_a_mismatch(services):
     )
     assert (report.findings, report.headline_fit) == (["mismatch"], "mismatch")
     assert report.mismatch > 0.5
+    assert "fire" in report.themes.lacking
+    assert f"expect {report.themes.lacking}, and I see nothing of the kind" in report.explanation
+
+
+def test_a_fitting_headline_is_tied_to_what_is_in_view(services):
+    _, report = inspect(services, photo("chelsea"), "Shelter seeks homes for dozens of cats")
+    assert (report.headline_fit, report.themes.shared) == ("fits", "a cat")
+    assert "expect a cat" in report.explanation
+
+
+@pytest.mark.parametrize(("cell", "part"), [((2, 2), "eyes"), ((4, 4), "nose"), ((6, 4), "mouth")])
+def test_a_face_just_under_the_threshold_is_neither_accused_nor_cleared(cell, part):
+    check, cells = checks()["face_edited"], np.full((8, 8), -3, np.float32)
+    cells[cell] = 5
+    face = ScoredFace(
+        np.array([0, 0, 50, 50]), (check.clear_below + check.threshold) / 2, None, cells
+    )
+    report = ImageReport(photo_box=(0, 0, 300, 200))
+    inputs = Inputs(*torch.zeros(5, 1))
+    add_findings(report, Examination([face], inputs, None, 0, 0), report.photo_box)
+    assert report.clues == []
+    assert report.faces[0].edited < 0.5
+    words = explanation(report)
+    assert words.startswith("The face on the left needs a closer look.")
+    assert f"around the {part}" in words
+    assert f"{check.uncleared_rate:.0%} of untouched" in words
+    assert "No edit found" not in words
 
 
 @pytest.mark.parametrize(

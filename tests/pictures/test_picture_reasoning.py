@@ -1,10 +1,13 @@
 import base64
 import io
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
+import torch
 import transformers
 from drawn import photo, saved
 from PIL import Image
@@ -12,8 +15,11 @@ from PIL import Image
 from assistant.settings import Settings
 from assistant.wiring import Services
 from models.errors import ModelUnavailable
+from models.head import softmax
 from models.lvlm import SMOLVLM, TransformersLvlm
-from tools.mdrum.reasoner import safe_description
+from models.smolvlm import SmolVlm
+from tools.mdrum.description import safe_summary
+from training.pictures.frozen_lvlm import FrozenLvlm
 
 
 @pytest.mark.parametrize(
@@ -29,11 +35,13 @@ from tools.mdrum.reasoner import safe_description
         ("The photo shows a real and unedited scene.", None),
         ("The photo shows a man named joe.", None),
         ("The photo shows a [link](http://x", None),
+        ("The photo shows a shark on a road, which is fake.", "a shark on a road"),
+        ("The photo shows a man in a T-shirt, with dark skin.", "a man in a t-shirt"),
         ("", None),
     ],
 )
 def test_a_description_names_nothing_and_judges_nothing(written, kept):
-    assert safe_description(written) == kept
+    assert safe_summary(written) == kept
 
 
 @pytest.fixture(scope="module")
@@ -46,8 +54,27 @@ def test_the_built_in_model_says_what_the_photo_shows(services, cat):
     reading, findings = cat
     report = services.pictures.explain(reading, "", findings)
     assert "cat" in report.description
-    assert report.description in report.explanation
+    assert all(part in report.explanation for part in [report.description, *report.details])
     assert report.findings == findings.findings == []
+
+
+def test_a_scene_is_described_in_more_than_one_sentence(services):
+    reading = services.pictures.read(saved(photo()))
+    report = services.pictures.explain(reading, "", services.pictures.inspect(reading, ""))
+    assert re.search("astronaut|space ?suit|orange", report.description)
+    assert report.details
+    assert all(re.fullmatch(r"[A-Z][a-z ,'-]+\.", detail) for detail in report.details)
+
+
+def test_the_converted_model_agrees_with_the_original(services):
+    lvlm, original, picture = SmolVlm(services.settings.cache), FrozenLvlm(), photo("chelsea")
+    ours, theirs = (
+        np.vstack([lvlm.question(model.view(picture), "What is it?"), lvlm.answer(" It is a")])
+        for model in (lvlm, original)
+    )
+    expected = original.read(torch.from_numpy(theirs)[None])[0][0, 0].numpy()
+    in_two_parts = lvlm.read(ours[-3:], lvlm.read(ours[:-3])).logits
+    assert np.abs(softmax(in_two_parts) - softmax(expected)).sum() < 0.25
 
 
 def test_a_served_model_gets_the_photo_and_the_findings_but_cannot_overrule_them(cat):

@@ -16,6 +16,9 @@ class Check(BaseModel):
     highest_innocent: float  # The top score of any untouched validation photo.
     false_alarm_rate: float
     caught: float  # The share of the benchmark's forgeries of this type that pass the threshold.
+    # Between this and the threshold there is no finding, but no all-clear either.
+    clear_below: float
+    uncleared_rate: float  # The share of untouched photos above it.
 
     def strength(self, logit: float) -> Strength | None:
         if logit <= self.threshold:

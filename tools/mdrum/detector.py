@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -26,6 +25,7 @@ class ScoredFace:
     box: Floats
     logit: float | None = None  # None for a face that was not judged.
     feature: Floats | None = None
+    cells: Floats | None = None  # The logit of each cell of the aligned crop.
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Examination:
     inputs: Inputs
     prediction: Prediction
     mismatch_logit: float
+    outmatched: float  # The share of unrelated news headlines that suit the photo better.
 
 
 def find_faces(photo: Image.Image, finder: FaceDetector) -> list[FoundFace]:
@@ -48,12 +49,13 @@ def score_faces(
     judged = [face for face in found[:MOST_FACES] if face.width >= SMALLEST_FACE]
     faces = []
     if judged:
-        features, logits = encoder.encode([aligned_crop(photo, face.landmarks) for face in judged])
+        crops = [aligned_crop(photo, face.landmarks) for face in judged]
+        features, logits, grids = encoder.encode(crops)
         # Each further face is one more chance of a false alarm, so each must be more suspect.
         logits = logits - np.log(len(judged)) / 2
         faces = [
-            ScoredFace(face.box, float(logit), feature)
-            for face, logit, feature in zip(judged, logits, features, strict=True)
+            ScoredFace(face.box, float(logit), feature, cells)
+            for face, logit, feature, cells in zip(judged, logits, features, grids, strict=True)
         ]
     return faces + [ScoredFace(face.box) for face in found[len(judged) :]]
 
@@ -77,8 +79,8 @@ def network_inputs(
 
 
 class Detector:
-    def __init__(self, cache: Path, faces: FaceDetector) -> None:
-        self._siglip = Siglip(cache)
+    def __init__(self, siglip: Siglip, faces: FaceDetector) -> None:
+        self._siglip = siglip
         self._finder = faces
 
     @lazy
@@ -95,4 +97,5 @@ class Detector:
         inputs = network_inputs(self._siglip.see(photo), text, faces, photo.size)
         with torch.no_grad():
             mismatch = float(self._network.mismatch(inputs))
-            return Examination(faces, inputs, self._network(inputs), mismatch)
+            outmatched = float(self._network.outmatched(inputs))
+            return Examination(faces, inputs, self._network(inputs), mismatch, outmatched)

@@ -11,6 +11,8 @@ from models.faces import InsightFace, Mtcnn
 from models.lazy import lazy
 from models.lvlm import Lvlm
 from models.ocr import Ocr
+from models.siglip import Siglip
+from models.smolvlm import SmolVlm
 from retrieval.library import Library
 from tools.mdrum.findings import add_findings
 from tools.pictures import recycled
@@ -35,7 +37,8 @@ class Inspector:
     def __init__(
         self, cache: Path, library: Library, face_pack: Path | None = None, lvlm: Lvlm | None = None
     ) -> None:
-        self._cache = cache
+        self._siglip = Siglip(cache)
+        self._smolvlm = SmolVlm(cache)
         self._library = library
         self._faces = InsightFace(face_pack) if face_pack else Mtcnn()
         self._lvlm = lvlm
@@ -45,13 +48,15 @@ class Inspector:
     def _detector(self) -> "Detector":
         from tools.mdrum.detector import Detector  # A screenshot of text never pays for torch.
 
-        return Detector(self._cache, self._faces)
+        return Detector(self._siglip, self._faces)
 
     @lazy
     def _reasoner(self) -> "Reasoner":
         from tools.mdrum.reasoner import BuiltInReasoner, PromptedReasoner
 
-        return PromptedReasoner(self._lvlm) if self._lvlm else BuiltInReasoner()
+        if self._lvlm:
+            return PromptedReasoner(self._lvlm)
+        return BuiltInReasoner(self._smolvlm, self._siglip)
 
     def read(self, data: bytes) -> Reading:
         return read_picture(data, self._ocr)
@@ -79,15 +84,14 @@ class Inspector:
         """Add what the photo shows, and fact-checks of photos like it. The findings stay."""
         if not (photo := reading.photo):
             return report
-        from tools.mdrum.reasoner import safe_description
-
         examination = self._examine(reading, photo, headline)
         try:
-            written = self._reasoner.describe(photo, examination, [c.text for c in report.clues])
+            seen = self._reasoner.describe(photo, examination, [c.text for c in report.clues])
         except ModelUnavailable as error:
             log.warning("The photo was checked but not described. %s", error)
             return report
-        report = report.model_copy(update={"description": safe_description(written)}, deep=True)
+        report = report.model_copy(deep=True)
+        report.description, report.details = seen.summary, list(seen.details)
         if report.description:
             known = {sighting.check_id for sighting in report.sightings}
             leads = recycled.described_like(report.description, headline, self._library)
@@ -105,7 +109,8 @@ class Inspector:
             colour = "#ff453a" if face.flagged else "#d0d0d0" if face.edited is None else "white"
             draw.rectangle((left, top, right, bottom), outline=colour, width=size // 5)
             if face.edited is not None:
-                label = "may be edited" if face.flagged else "no edit found"
+                label = "unclear" if face.unclear else "no edit found"
+                label = "may be edited" if face.flagged else label
                 corner = (left, max(0, top - 1.3 * size))
                 draw.text(
                     corner, label, colour, font_size=size, stroke_width=2, stroke_fill="black"

@@ -20,6 +20,7 @@ from training.pictures.sources import Split
 
 # Under the limits of 2% and 5%, since a few hundred photos fix a threshold only roughly.
 FALSE_ALARMS: dict[Finding, float] = {"face_edited": 0.015, "mismatch": 0.03}
+UNCLEARED: dict[Finding, float] = {"face_edited": 0.05, "mismatch": 0.1}
 WEAR = {"forwarded": (35, 0.8), "enlarged": (75, 1.6)}  # JPEG quality and scale.
 
 
@@ -69,12 +70,17 @@ def calibrate() -> dict[Finding, Check]:
     for finding, (innocent, _) in scores("validation").items():
         threshold = float(np.quantile(innocent, 1 - FALSE_ALARMS[finding], method="higher"))
         false_alarms, caught = ((logits > threshold).mean() for logits in tested[finding])
+        clear_below = float(np.quantile(innocent, 1 - UNCLEARED[finding]))
+        uncleared, suspected = ((logits > clear_below).mean() for logits in tested[finding])
+        print(f"{finding}: {suspected:.1%} of the test's forgeries are not cleared")
         checks[finding] = Check(
             threshold=round(threshold, 3),
             highest_innocent=round(float(innocent.max()), 3),
             # No few hundred photos can show that a rate is zero.
             false_alarm_rate=round(max(false_alarms, 1 / len(tested[finding][0])), 3),
             caught=round(caught, 3),
+            clear_below=round(clear_below, 3),
+            uncleared_rate=round(uncleared, 3),
         )
     return checks
 

@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import ResNetModel
 
-from models.face_encoder import FACE_WEIGHTS, FaceEncoder
+from models.face_encoder import FACE_GRID, FACE_WEIGHTS, FaceEncoder
 from models.faces import TEMPLATE, Pixels, aligned_crop, similarity_transform
 from models.text_network import Floats
 from training.pictures import forgeries
@@ -25,7 +25,7 @@ from training.pictures.sources import WORK, Portrait, Split, dfdc_portraits, new
 
 BACKBONE = "microsoft/resnet-18"
 CHECKPOINT = WORK / "face-encoder.pt"
-CELLS = (8, 8)  # The encoder's last grid.
+CELLS = (FACE_GRID, FACE_GRID)
 DEEPFAKES, FORGED = 7, 9  # Pairs in a batch.
 FORGERIES = [
     *[forgeries.self_blend, forgeries.relit_graft] * 2,

@@ -63,6 +63,7 @@ class Annotation(BaseModel):
     domain: str
     reversal: Edit | None = None
     entity: Edit | None = None
+    subject: str | None = None  # Of the headline.
     summary: str | None = None
 
 

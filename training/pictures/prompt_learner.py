@@ -1,6 +1,6 @@
 """Trains the prompt learner against the frozen SmolVLM, in the paper's two stages (section 4.4).
 
-python -m training.pictures.prompt_learner [--detection-steps 10] [--reasoning-steps 45]
+python -m training.pictures.prompt_learner [--detection-steps 10] [--reasoning-steps 86]
 """
 
 import argparse
@@ -15,15 +15,19 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 import prompts
+from assistant.settings import Settings
 from models.fusion import FUSION_WIDTH, FusionNetwork, Prediction
-from models.prompt_learner import PROMPT_WEIGHTS, TOKEN_WIDTH, FrozenLvlm, PromptLearner
+from models.prompt_learner import PROMPT_WEIGHTS, TOKEN_WIDTH, PromptLearner
+from models.smolvlm import SmolVlm
+from models.text_network import Floats
 from tools.mdrum.reasoner import ANSWERS, OPENING
 from training.pictures import features, hffn
+from training.pictures.frozen_lvlm import FrozenLvlm
 from training.pictures.sources import kept
 
-PHOTOS = 60  # Each costs a pass of the vision tower, which is dearer than a step.
-HELD_OUT = 12
+PHOTOS, HELD_OUT = 96, 12
 IGNORED = -100
+smolvlm = SmolVlm(Settings().cache)
 
 
 def reasoning(sample: hffn.Sample) -> str:
@@ -31,35 +35,42 @@ def reasoning(sample: hffn.Sample) -> str:
     return f"{ANSWERS[sample.fake]} {OPENING} {sample.summary}. {sample.clue}"
 
 
-def view(lvlm: FrozenLvlm, sample: hffn.Sample) -> Tensor:
+def view(sample: hffn.Sample) -> Floats:
     shown = features.encoded_as(sample)
-    return kept(f"view-{shown.picture}", lambda: lvlm.view(Image.fromarray(hffn.render(shown))))
+    return kept(f"view-{shown.picture}", lambda: smolvlm.view(Image.fromarray(hffn.render(shown))))
 
 
-def question(lvlm: FrozenLvlm, sample: hffn.Sample) -> Tensor:
-    return lvlm.question(view(lvlm, sample), prompts.render("picture_question"))
+def question(sample: hffn.Sample) -> Floats:
+    return smolvlm.question(view(sample), prompts.render("picture_question"))
 
 
 def language_loss(lvlm: FrozenLvlm, past: Any, learned: Tensor, targets: Sequence[str]) -> Tensor:
     """Equation 5, for several answers about one photo, whose turn is already in `past`."""
-    ids = torch.nn.utils.rnn.pad_sequence([*map(lvlm.ids, targets)], True, IGNORED)
-    given = lvlm.model.get_input_embeddings()(ids[:, :-1].clamp(min=0))
-    turn = torch.cat([learned, lvlm.answer("").expand(len(ids), -1, -1), given], 1)
+    rows = [torch.tensor(smolvlm.ids(target)) for target in targets]
+    ids = torch.nn.utils.rnn.pad_sequence(rows, True, IGNORED)
+    given = [
+        np.vstack([smolvlm.answer(""), smolvlm.embed(row)])
+        for row in ids[:, :-1].clamp(min=0).tolist()
+    ]
     past = copy.deepcopy(past)
     past.batch_repeat_interleave(len(ids))
-    hidden = lvlm.run(turn, past).last_hidden_state[:, -ids.shape[1] :]
+    turn = torch.cat([learned, torch.from_numpy(np.stack(given))], 1)
+    logits, _ = lvlm.read(turn, past, last=ids.shape[1])
     losses = torch.nn.functional.cross_entropy(
-        lvlm.model.lm_head(hidden).transpose(1, 2), ids, reduction="none"
-    )
+        logits.flatten(0, 1), ids.flatten(), reduction="none"
+    ).view_as(ids)
     # The first word is the whole verdict, and would drown among the rest.
     return losses.sum() / (ids != IGNORED).sum() + 0.3 * losses[:, 0].mean()
 
 
 @torch.no_grad()
-def untrained_learner(lvlm: FrozenLvlm) -> PromptLearner:
+def untrained_learner() -> PromptLearner:
     """Prompts that start as the words "Answer yes" or "Answer no", as the head has judged."""
     learner = PromptLearner()
-    yes, no = (lvlm.embed(f" Answer {word}, then describe it briefly.") for word in ("yes", "no"))
+    yes, no = (
+        torch.from_numpy(smolvlm.embed(smolvlm.ids(f" Answer {word}, then describe it briefly.")))
+        for word in ("yes", "no")
+    )
     middle = (yes + no) / 2
     for layer, rows in ((learner.converter, middle[:2]), (learner.semantic[1], middle[2:3])):
         layer.weight.mul_(0.05)
@@ -88,7 +99,7 @@ class Lessons:
         rows = [real, int(np.random.default_rng([seed, photo]).choice(fakes))]
         if photo not in self._pasts:
             with torch.no_grad():
-                self._pasts[photo] = lvlm.run(question(lvlm, samples[real])[None]).cache
+                _, self._pasts[photo] = lvlm.read(torch.from_numpy(question(samples[real]))[None])
         targets = [
             reasoning(samples[row]) if reasons else ANSWERS[samples[row].fake] for row in rows
         ]
@@ -104,8 +115,8 @@ class Lessons:
 
 def train(detection_steps: int, reasoning_steps: int) -> None:
     torch.manual_seed(0)
-    lvlm = FrozenLvlm()
-    learner, lessons = untrained_learner(lvlm), Lessons(lvlm)
+    lvlm = FrozenLvlm(torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32)
+    learner, lessons = untrained_learner(), Lessons(lvlm)
     print(f"Held-out loss before: {lessons.held_out_loss(learner):.3f}", flush=True)
     optimiser = torch.optim.AdamW(learner.parameters(), lr=6e-3, betas=(0.8, 0.95))
     steps = detection_steps + reasoning_steps
@@ -127,5 +138,5 @@ def train(detection_steps: int, reasoning_steps: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--detection-steps", type=int, default=10)
-    parser.add_argument("--reasoning-steps", type=int, default=45)
+    parser.add_argument("--reasoning-steps", type=int, default=86)
     train(**vars(parser.parse_args()))
