@@ -31,29 +31,7 @@ def _with_short_reach(model: Any) -> Any:
     return shorter.eval()
 
 
-class _ScaledByToken(torch.nn.Module):
-    """The same linear layer, with each token's input brought to one range and back."""
-
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self.linear = linear
-
-    def forward(self, activations: torch.Tensor) -> torch.Tensor:
-        scale = activations.amax(-1, keepdim=True).clamp(min=0.2)  # GELU is never below -0.17.
-        output = torch.nn.functional.linear(activations / scale, self.linear.weight)
-        return output * scale + self.linear.bias
-
-
-def prepare_for_int8(deberta: Any) -> None:
-    """Make a DeBERTa encoder safe to quantise and cheaper to run, with the same first-token output.
-
-    Dynamic int8 gives a whole input one scale, and a few tokens have huge feed-forward activations
-    that would round all the others to nothing.
-    """
-    for layer in deberta.encoder.layer:
-        layer.output.dense = _ScaledByToken(layer.output.dense)
+def keep_first_token(deberta: Any) -> None:
+    """The last feed-forward layer need only run on the token that the classifier reads."""
     last_attention = deberta.encoder.layer[-1].attention.output
     last_attention.register_forward_hook(lambda module, inputs, output: output[:, :1])
-    # The 128,000 word vectors would otherwise take most of the memory.
-    words = deberta.embeddings.word_embeddings.half()
-    words.register_forward_hook(lambda module, inputs, output: output.float())

@@ -9,11 +9,11 @@ from typing import Any
 
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoTokenizer
 
 from models.adapters import merge_adapter
-from models.classifier import load_classifier, prepare_for_int8
+from models.classifier import keep_first_token, load_classifier
+from models.int8 import prepare_for_int8, quantise
 
 
 class _Embedding(torch.nn.Module):
@@ -38,6 +38,7 @@ class _Logits(torch.nn.Module):
             merge_adapter(self.model, Path(adapter))
         if precision == "int8":
             prepare_for_int8(self.model.deberta)
+            keep_first_token(self.model.deberta)
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> Any:
         return self.model(input_ids=ids, attention_mask=mask).logits
@@ -67,14 +68,7 @@ def export(out: Path, name: str, role: str, precision: str, adapter: str | None 
     graph.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
     onnx.save(graph, file)
     if precision == "int8":
-        quantize_dynamic(
-            file,
-            file,
-            op_types_to_quantize=["MatMul"],
-            per_channel=True,
-            reduce_range=True,  # Seven-bit weights cannot saturate on processors without VNNI.
-            weight_type=QuantType.QInt8,
-        )
+        quantise(file)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""A vector for each word in its context, from the sentence embedder's layers."""
+"""A vector for each word in its context, from a sentence embedder's layers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -14,6 +15,7 @@ from models.text_network import Floats, open_session
 
 MAX_TOKENS = 256
 BATCH = 32
+Precision = Literal["float32", "int8"]
 
 
 class _Converted:
@@ -25,14 +27,21 @@ class _Converted:
 
 
 class WordEncoder:
-    def __init__(self, cache: Path, adapter: Path | None = None) -> None:
+    def __init__(
+        self,
+        cache: Path,
+        name: str = MINILM,
+        precision: Precision = "float32",
+        adapter: Path | None = None,
+    ) -> None:
         self._cache = cache
-        self._adapter = [adapter] if adapter else []
+        self._name = name
+        self._options: list[str | Path] = [precision, adapter] if adapter else [precision]
 
     @lazy
     def _model(self) -> _Converted:
         return load_converted(
-            self._cache, "models.export_words", MINILM, *self._adapter, load=_Converted
+            self._cache, "models.export_words", self._name, *self._options, load=_Converted
         )
 
     def encode(self, texts: Sequence[Sequence[str]]) -> list[Floats]:

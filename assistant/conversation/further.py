@@ -8,7 +8,7 @@ from tools.misinfocorrect.words import sentences
 # Answers that change nothing, and so can stand beside another.
 HARMLESS = {
     *ACTIONS["explain"].split(),
-    *("sources", "searched", "cite", "verify", "frames", "picture_trust"),
+    *("sources", "searched", "cite", "verify", "frames"),
     *("privacy", "library", "report", "account", "act", "talk", "legal", "count", "recap"),
 } - {"question"}
 # A draft that was not wanted can be ignored or undone.

@@ -57,6 +57,12 @@ class Split:
     def instruction(self) -> str:
         return f"{self.message[: self.start].strip()} {self.message[self.end :].strip()}".strip()
 
+    def to_closing_quote(self) -> "Split":
+        """A run that opens with the message's only quotation ends with it."""
+        quotes = [match.span() for match in QUOTED.finditer(self.message)]
+        is_opened = len(quotes) == 1 and quotes[0][0] == self.start < self.end
+        return Split(self.message, *quotes[0]) if is_opened else self
+
 
 def unquote(match: re.Match[str]) -> str:
     return (match[1] or match[2]).strip()

@@ -12,10 +12,10 @@ from tools.misinfocorrect.record import Style
 ACTIONS: dict[Intent, str] = {
     "check": "post follow_on this correct_text wrong_match recheck switch",
     "explain": "why bottom_line summary confidence checked_what scope pushback disagreement age "
-    "checker bias meaning motive orders origin danger moderate question",
+    "checker bias meaning motive orders origin danger moderate picture_trust question",
     "sources": "sources searched cite find evidence verify",
     "frames": "frames",
-    "image": "picture picture_trust read_text identify",
+    "image": "picture read_text identify",
     "reply": "reply comeback write_up inquiry",
     "refine": "refine restyle edit undo earlier combine translate",
     "critique": "critique",

@@ -1,4 +1,4 @@
-"""The default planner: a tuned MiniLM reads each word, and linear heads decide.
+"""The default planner: a tuned MPNet reads each word, and linear heads decide.
 
 Tuning blurs the words that it has seldom met, so the action and the tags each get a second vote
 from the untuned embedding and the message's own words and word pairs.
@@ -36,9 +36,10 @@ from models.head import Head, softmax
 from models.lazy import lazy
 from models.ngrams import with_ngrams
 from models.text_network import Floats
-from models.word_encoder import WordEncoder
+from models.word_encoder import Precision, WordEncoder
 from tools.misinfocorrect.record import Style
 
+BACKBONE = "sentence-transformers/all-mpnet-base-v2"
 ADAPTER = WEIGHTS / "planner.safetensors"
 WORD_HEAD = WEIGHTS / "planner-words.safetensors"
 MESSAGE_HEAD = WEIGHTS / "planner-message.safetensors"
@@ -48,6 +49,8 @@ TAG_HEAD = WEIGHTS / "planner-tags.safetensors"
 ACTION_BUCKETS = 16384
 TUNED_SHARE, WORDING_SHARE = 0.75, 2.0  # Of the two votes on the action.
 SURE = 0.26  # Below this chance for the chosen action, Postcheck asks.
+SURE_OF_INTENT = 0.5  # Unless its intent has this chance.
+DRAFTING = ("reply", "refine")
 URGENT = 0.2  # Missing an emergency costs more than raising one in vain.
 WORD_SHARE = 0.3  # Each word's vote on being pasted, against those of the two gaps around a run.
 KEEP_POST_WHOLE = 0.1  # Losing part of a post is worse than keeping the user's words.
@@ -63,6 +66,7 @@ EXCLUSIVE = (
     ("warned", "banned"),
     (*OWN_WORDS, "fact", "first", "cut"),
 )
+BARS = {"add": -1}  # Log-odds. Without this tag, the user's own words are lost.
 NEED_A_TAG = ("refine", "restyle", "preference")
 
 
@@ -78,8 +82,8 @@ class Reading:
 
 
 class Planner:
-    def __init__(self, cache: Path, embedder: Embedder) -> None:
-        self._encoder = WordEncoder(cache, ADAPTER)
+    def __init__(self, cache: Path, embedder: Embedder, precision: Precision = "int8") -> None:
+        self._encoder = WordEncoder(cache, BACKBONE, precision, ADAPTER)
         self._embedder = embedder
 
     @lazy
@@ -123,7 +127,8 @@ class Planner:
         np.put_along_axis(features, np.array(clues), 1, axis=1)
         gaps, pasted = self._heads[GAP_HEAD].outputs(features), WORD_SHARE * reading.pasted
         if action not in NEW_POSTS:
-            return best_split(message, pasted, gaps, ANY_PASTE)
+            split = best_split(message, pasted, gaps, ANY_PASTE)
+            return split.to_closing_quote() if action in ("critique", "comeback") else split
         bonus = 0 if situation.picture_attached else np.inf
         split = best_split(message, pasted + KEEP_POST_WHOLE, gaps, bonus)
         heading, _, rest = message.partition("\n")
@@ -145,7 +150,7 @@ class Planner:
         }
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
         needs_one = action in NEED_A_TAG or (action == "edit" and bool(split.material))
-        tags = [tag for tag in ranked if odds[tag] > 0] or ranked[:needs_one]
+        tags = [tag for tag in ranked if odds[tag] > BARS.get(tag, 0)] or ranked[:needs_one]
         beaten = [tag for rivals in EXCLUSIVE for tag in [t for t in tags if t in rivals][1:]]
         return frozenset(tags).difference(beaten)
 
@@ -171,4 +176,8 @@ def _choose(chances: dict[str, float]) -> str:
         families.setdefault(family, {})[action] = chance
     best = max(families.values(), key=lambda family: sum(family.values()))
     action = max(best, key=best.__getitem__)
-    return action if best[action] >= SURE * total else "unsure"
+    # Whichever of its answers or drafts is meant, the likeliest is more use than a question.
+    kin = DRAFTING if INTENT_OF[action] in DRAFTING else ()
+    pooled = sum(sum(families.get(each, {}).values()) for each in kin) or sum(best.values())
+    is_sure = best[action] >= SURE * total or pooled >= SURE_OF_INTENT * total
+    return action if is_sure else "unsure"

@@ -1,14 +1,17 @@
+import re
+
 import numpy as np
 import pytest
 
 from assistant.conversation.further import second_reading
-from assistant.conversation.message import Situation, best_split
+from assistant.conversation.message import Situation, Split, best_split
 from assistant.conversation.plan import INTENT_OF, Plan
-from assistant.conversation.planner import Planner
+from assistant.conversation.planner import TAG_HEAD, Planner
 from assistant.conversation.references import list_items
 from assistant.conversation.replacement import asked_swap, swapped
 from assistant.conversation.routing import ACTIONS
-from training.planner.examples import read_examples
+from models.head import Head
+from training.planner.examples import TURNS, carriers, read_examples
 
 TALKING = Situation(has_case=True, last_intent="reply")
 
@@ -116,3 +119,15 @@ def test_replacing_words(correction, result):
     text = "Win 75 pounds at https://pounds.example/75"
     swap = asked_swap(text, correction)
     assert (swap and swapped(text, *swap)) == result
+
+
+def test_every_tag_of_the_examples_is_defined_and_shipped():
+    taught = set(carriers(read_examples()))
+    assert taught == {label.split()[0] for label in Head(TAG_HEAD).labels}
+    assert taught <= set(re.findall(r"`(\w+)`", TURNS.with_name("actions.md").read_text("utf-8")))
+
+
+def test_a_quoted_draft_ends_with_its_quotation():
+    message = 'we could open with "Beware!" to get attention'
+    assert Split(message, message.index('"'), len(message)).to_closing_quote().material == "Beware!"
+    assert Split(message, 0, 0).to_closing_quote().material == ""

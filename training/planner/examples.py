@@ -110,12 +110,16 @@ def varied(examples: list[Example], posts: list[Example], chance: random.Random)
     """Each example once, perhaps reworded a little; some bare posts; some requests in pairs."""
     found = chance.sample(posts, BARE_POSTS)
     remarks = REMARKS.read_text(encoding="utf-8").splitlines()
+    findings = [row["reason"] for row in read_jsonl(STARTER) if row.get("reason")]
     alike = defaultdict(list)
     for example in (each for each in examples if each.pasted):
         alike[example.action, example.tags].append(example)
     for example in examples:
         others = posts if example.brings_a_post else alike[example.action, example.tags]
-        if example.pasted and chance.random() < 0.35:
+        if example.action == "critique" and "phrase" not in example.tags and chance.random() < 0.2:
+            # A sober draft reads like a post, so that only the words around it tell them apart.
+            example = _with_paste(example, chance.choice(findings))
+        elif example.pasted and chance.random() < 0.35:
             example = _with_paste(example, chance.choice(others).pasted)
         if chance.random() < 0.1:
             example = _with_remark(example, chance.choice(remarks), chance)
@@ -133,7 +137,7 @@ def varied(examples: list[Example], posts: list[Example], chance: random.Random)
 
 
 def _with_paste(example: Example, other: str) -> Example:
-    framed = example.before or example.after
+    framed = example.pasted and (example.before or example.after)
     if not framed or any("\n" in each or LINK.search(each) for each in (example.pasted, other)):
         return example
     other = other.replace('"', "")

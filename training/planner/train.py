@@ -1,6 +1,6 @@
 """Trains the planner: the adapter with its heads, then the heads that read the wording.
 
-python -m training.planner.train [--epochs 5] [--minutes 60] [--only tune|heads|report]
+python -m training.planner.train [--epochs 3] [--minutes 70] [--only tune|heads|report] [--float32]
 """
 
 import argparse
@@ -119,9 +119,10 @@ def _same(example: Example, material: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--minutes", type=float, default=70)
     parser.add_argument("--only", choices=["tune", "heads", "report"])
+    parser.add_argument("--float32", action="store_true", help="report without quantising")
     options = parser.parse_args()
     cache = Settings().cache
     every_turn, every_post = read_examples(), other_posts()
@@ -139,7 +140,8 @@ def main() -> None:
     if options.only in (None, "report"):
         held_turns = [each for each in every_turn if each.is_held_out]
         held_posts = [replace(e, situation=Situation()) for e in every_post if e.is_held_out]
-        planner, situations = Planner(cache, Embedder(cache)), Situations(turns)
+        planner = Planner(cache, Embedder(cache), "float32" if options.float32 else "int8")
+        situations = Situations(turns)
         for name, held_out in {
             "single turns": [each for each in held_turns if not each.situation],
             "turns of conversations": [each for each in held_turns if each.situation],

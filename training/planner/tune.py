@@ -1,4 +1,4 @@
-"""Tunes MiniLM with LoRA to tell what a message asks for, and which of its words were pasted.
+"""Tunes MPNet with LoRA to tell what a message asks for, and which of its words were pasted.
 
 A frozen sentence embedding is mostly about a message's topic, which says little of its purpose.
 """
@@ -10,22 +10,23 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from assistant.conversation.message import Situation, read_words, state_features
+from assistant.conversation.message import Situation, abridged, read_words, state_features
 from assistant.conversation.plan import INTENT_OF
-from assistant.conversation.planner import ADAPTER, MESSAGE_HEAD, WORD_HEAD
+from assistant.conversation.planner import ADAPTER, BACKBONE, MESSAGE_HEAD, WORD_HEAD
 from models.adapters import save_adapter
-from models.embedder import MINILM
 from training.head import save_head
 from training.planner.examples import Example, Situations, carriers, varied
 
 BATCH = 32
 RANK = 16
+TUNED_LAYERS = r"encoder.layer.([4-9]|1[01])\..*\.(q|v|o|dense)"
 SCALE = 12  # Unit-length vectors need large weights to give confident logits.
-RATE = 2.5e-3
+ADAPTER_RATE, HEAD_RATE = 1.5e-3, 2.5e-3
 WARM_UP = 0.05
 TAG_WEIGHT = 3  # A tag is absent from most messages that could carry it.
 FIRST_LOOK = 12
@@ -39,13 +40,18 @@ class Network(torch.nn.Module):
         self.actions = sorted({example.action for example in examples})
         self.tags = carriers(examples)
         self.situations = Situations(examples)
-        self.tokenizer = AutoTokenizer.from_pretrained(MINILM)
+        self.tokenizer = AutoTokenizer.from_pretrained(BACKBONE)
         backbone = AutoModel.from_pretrained(
-            MINILM, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+            BACKBONE, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
         )
-        layers = r"encoder.layer.[1-5].*\.(query|key|value|dense)"
-        lora = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=layers)
+        lora = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=TUNED_LAYERS)
         self.encoder = get_peft_model(backbone, lora)
+        # Autocast would convert each frozen weight again at every step.
+        for layer in backbone.modules():
+            if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+                layer.bfloat16()
+            elif isinstance(layer, LoraLayer):
+                layer.cast_input_dtype_enabled = False
         width, outputs = 2 * backbone.config.hidden_size, len(self.actions) + len(self.tags)
         self.word_head = torch.nn.Linear(width, 2)
         self.state = torch.nn.Linear(len(state_features("", Situation())), outputs)
@@ -73,8 +79,9 @@ class Network(torch.nn.Module):
         """Each message's vector, each word's log-odds of being pasted, and which words exist."""
         texts = [[word.text for word in read_words(example.message)] for example in batch]
         tokens = self.tokenizer(texts, is_split_into_words=True, padding=True, return_tensors="pt")
-        layers = self.encoder(**tokens, output_hidden_states=True).hidden_states
-        states = torch.cat([layers[len(layers) // 2], layers[-1]], dim=-1)
+        with torch.autocast("cpu", torch.bfloat16):
+            layers = self.encoder(**tokens, output_hidden_states=True).hidden_states
+        states = torch.cat([layers[len(layers) // 2], layers[-1]], dim=-1).float()
         owners = torch.tensor(
             [[-1 if word is None else word for word in each.word_ids] for each in tokens.encodings]
         )
@@ -118,11 +125,11 @@ class Network(torch.nn.Module):
         save_head(MESSAGE_HEAD, [layer], [*self.actions, *self.tags])
 
 
-def batches(examples: list[Example], chance: random.Random) -> list[list[Example]]:
-    """Messages of roughly one length go together, which halves the padding."""
-    ordered = sorted(
-        examples, key=lambda each: len(read_words(each.message)) * chance.uniform(0.85, 1.2)
-    )
+def batches(examples: list[Example], tokenizer: Any, chance: random.Random) -> list[list[Example]]:
+    """Messages of roughly one length go together, so that little of a batch is padding."""
+    tokens = tokenizer([abridged(example.message) for example in examples])["input_ids"]
+    lengths = [len(each) * chance.uniform(0.95, 1.05) for each in tokens]
+    ordered = [examples[place] for place in sorted(range(len(examples)), key=lengths.__getitem__)]
     found = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     return chance.sample(found, len(found))
 
@@ -133,14 +140,17 @@ def tune(examples: list[Example], posts: list[Example], epochs: int, minutes: fl
     chance = random.Random(0)
     network = Network(examples).train()
     network.start_at_centres(examples)
+    adapter = [each for each in network.encoder.parameters() if each.requires_grad]
     groups = [
-        {"params": [p for p in network.encoder.parameters() if p.requires_grad], "peak": RATE},
-        {"params": [network.meanings, *network.word_head.parameters()], "peak": RATE},
-        {"params": network.state.parameters(), "peak": RATE * 7},
+        {"params": adapter, "peak": ADAPTER_RATE},
+        {"params": [network.meanings, *network.word_head.parameters()], "peak": HEAD_RATE},
+        {"params": network.state.parameters(), "peak": HEAD_RATE * 7},
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0, fused=True)
     steps = [
-        batch for _ in range(epochs) for batch in batches(varied(examples, posts, chance), chance)
+        batch
+        for _ in range(epochs)
+        for batch in batches(varied(examples, posts, chance), network.tokenizer, chance)
     ]
     started, losses = time.monotonic(), []
     for step, batch in enumerate(steps):
