@@ -28,9 +28,9 @@ def say_variant(name: str, tags: Collection[str]) -> Line:
     return say(next((each for each in variants if each in _phrases()["say"]), name))
 
 
-def bullets(name: str, count: int | None = None) -> Items:
+def bullets(name: str) -> Items:
     listing = _phrases()["list"][name]
-    lines = [Line(text=text) for text in listing["lines"][:count]]
+    lines = [Line(text=text) for text in listing["lines"]]
     return Items(title=listing.get("title"), lines=lines)
 
 
@@ -42,6 +42,10 @@ def for_drafts(group: str, name: str | None) -> str | None:
 
 def authority(field: str = "any") -> str:
     return str(_phrases()["authority"][field])
+
+
+def records(field: str = "any") -> str:
+    return str(_phrases()["records"][field])
 
 
 def technique_effect(name: str) -> str:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from assistant.answer.parts import Alert, Headline, Line, Part, SourceCard, Sources
-from assistant.answer.phrases import obscure_rating, phrase
+from assistant.answer.phrases import obscure_rating, phrase, say
 from assistant.report import Report
 from retrieval.record import FactCheck, Rating
 from retrieval.starter import SUMMARY_AUTHOR
+from tools.misinfocorrect.words import FUNCTION_WORDS, strangers, vocabulary
 from tools.verdict.record import Assessment, Claim, Source, Verdict
 from tools.verdict.ruling import verdict_for
 
@@ -22,6 +23,8 @@ VERDICT_WORDS: dict[Verdict, str] = {
 SURELY_UNMATCHED = 0.7
 RELATED = "Related, but not the same claim"
 INNER_QUOTES = str.maketrans('“”"', "‘’'")
+FURTHER_CLAUSE = re.compile(r"(?:, and|;| and now| and also|, plus) ", re.IGNORECASE)
+CLAUSE_WORDS, SHARED_WORDS = 4, 0.25  # A clause this long, with less in common, is a new claim.
 NO_CLAIM = Headline(
     verdict="no_claim",
     title="Nothing to fact-check.",
@@ -45,7 +48,7 @@ def verdict_parts(report: Report) -> list[Part]:
     checked_too = [claim for claim in others if claim.matches]
     top = headline(main, named=bool(others))
     parts = [*warning, top] if urgent else [top, *warning]
-    parts += evidence_parts(main)
+    parts += [*evidence_parts(main), *beyond_the_check(main)]
     for claim in checked_too:
         parts += [headline(claim, named=True), *evidence_parts(claim)]
     title = "Unverified: no fact-check found."
@@ -104,11 +107,11 @@ def _title(claim: Claim, sources: Sequence[Source]) -> str:
         return f"{word}: the fact-checks disagree."
     first = sources[0]
     names = list(dict.fromkeys(checker(source) for source in sources))
-    say = f"{'says' if len(names) == 1 else 'say'} {listed(names)}"
+    says = f"{'says' if len(names) == 1 else 'say'} {listed(names)}"
     rated = f"{checker(first)} rated {first.rating}"
     if first.normalised == "scam":
         warns = claim.verdict == "supported"
-        return f"{word}: {'the post warns of a real scam' if warns else 'it is a scam'}, {say}."
+        return f"{word}: {'the post warns of a real scam' if warns else 'it is a scam'}, {says}."
     if first.relation == "denies":
         return (
             f"{word}: the post rejects a claim that {rated if first.rating else 'has no rating'}."
@@ -121,7 +124,7 @@ def _title(claim: Claim, sources: Sequence[Source]) -> str:
     if claim.verdict == "supported" or word.lower() not in ratings:
         same = [checker(source) for source in sources if source.rating == first.rating]
         return f"{word}: {listed(list(dict.fromkeys(same)))} rated this {first.rating}."
-    return f"{word}, {say}."
+    return f"{word}, {says}."
 
 
 def evidence_parts(claim: Claim) -> list[Part]:
@@ -137,6 +140,21 @@ def evidence_parts(claim: Claim) -> list[Part]:
     notes = [claim.note] if claim.note else []
     notes += [f"“{word}” means: {text}." for word, text in meanings.items() if text]
     return [*source_list(claim.matches), *[Line(text=" ".join(notes), quiet=True)] * bool(notes)]
+
+
+def beyond_the_check(claim: Claim) -> list[Part]:
+    """A further event that is tacked onto a checked claim must not borrow its verdict."""
+    record = [f"{source.claim} {source.reason or ''}" for source in claim.matches]
+    known = vocabulary(record)
+
+    def is_new(clause: str) -> bool:
+        telling = vocabulary([clause]) - FUNCTION_WORDS
+        few_shared = len(telling & known) < SHARED_WORDS * len(telling)
+        return few_shared and len(telling) >= CLAUSE_WORDS and bool(strangers(clause, record))
+
+    _, *further = FURTHER_CLAUSE.split(claim.text)
+    new = [clause for clause in further if record and not clause.isupper() and is_new(clause)]
+    return [say("beyond_the_check", words=quoted(clipped(each, 160))) for each in new]
 
 
 def near_miss(claim: Claim) -> Source | None:

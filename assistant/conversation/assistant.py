@@ -111,10 +111,10 @@ class Assistant:
 
     def _finish(self, turn: Turn, parts: list[Part], again: bool) -> Answer:
         case = turn.state.case
-        if turn.intent not in ("check", "other") or turn.plan.action in ("switch", "reply"):
-            turn.report = case.report if case else None
         if case and turn.intent in ("explain", "sources", "reply"):
             case.withheld = False
+        if turn.intent not in ("check", "other") or turn.plan.action in ("switch", "reply"):
+            turn.report = case.report if case and not case.withheld else None
         answer = Answer(
             intent=turn.intent, parts=parts + turn.notices, report=turn.report, draft=turn.draft
         )

@@ -26,7 +26,7 @@ PRONOUN = re.compile(
 )
 NAME = re.compile(r"(?:[A-Z][\w.]* )+[A-Z]\w*")
 SUBJECT_WORDS = 3
-LEADING_PRONOUN = re.compile(r"^(?:they|it|he|she)(?= )", re.IGNORECASE)
+LEADING_PRONOUN = re.compile(r"^(?:that )?(?:they|it|he|she)(?= )", re.IGNORECASE)
 WORD = re.compile(r"\w{2,}")
 SEVERAL = re.compile(
     r"\b(?:(?P<two>both|neither|either of|(?:these|those) two)(?! (?:sources|checks|ratings|sides))"

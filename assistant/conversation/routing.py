@@ -159,7 +159,13 @@ def _aside(turn: Turn, plan: Plan, said: list[Part]) -> list[Part]:
             part.cards = [card for card in part.cards if card not in cards]
     if any(isinstance(part, Headline) for part in said):
         parts = [part for part in parts if not getattr(part, "verdict", None)]
+    words = " ".join(part.text for part in said if isinstance(part, Line))
+    parts = [part for part in parts if not _repeats_a_reason(part, words)]
     return [part for part in parts if part not in said and getattr(part, "cards", True)]
+
+
+def _repeats_a_reason(part: Part, said: str) -> bool:
+    return isinstance(part, Headline) and part.reason is not None and part.reason in said
 
 
 def _check_first(turn: Turn) -> tuple[list[Part], bool]:
@@ -175,8 +181,9 @@ def _check_first(turn: Turn) -> tuple[list[Part], bool]:
     if only_words and plan.action == "picture" and "screenshot" not in plan.tags:
         return checked, False  # A picture of words alone is a post.
     # A new post makes the turn a check, whatever else it asks; a bare picture does not,
-    # nor does a post whose verdict is kept back.
-    if "withhold" in plan.tags or (turn.image is not None and not (plan.material or only_words)):
+    # nor does a post of which only the frames are wanted.
+    only_frames = plan.action == "frames" and "withhold" in plan.tags
+    if only_frames or (turn.image is not None and not (plan.material or only_words)):
         turn.intent = INTENT_OF[plan.action]
     if plan.action not in AFTER_A_CHECK or plan.action == "lesson" or "withhold" in plan.tags:
         return [], True

@@ -1,5 +1,6 @@
 """Settles what a message asks for, where its wording alone cannot tell, and which post it means."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from assistant.answer.verdicts import cited
 from assistant.conversation.actions import desk, housekeeping
 from assistant.conversation.actions.checks import is_newly_matched
 from assistant.conversation.drafting import MODERATIONS, OCCASIONS
-from assistant.conversation.further import second_questions, second_reading
+from assistant.conversation.further import HARMLESS, second_questions, second_reading
 from assistant.conversation.message import LINK, QUOTED, Situation
 from assistant.conversation.plan import (
     ACTIONS,
@@ -22,6 +23,7 @@ from assistant.conversation.planner import Planner
 from assistant.conversation.references import named_cases
 from assistant.conversation.served_planner import served_plan
 from assistant.conversation.shaping import MANNERS
+from assistant.conversation.trimming import asked_size
 from assistant.conversation.turn import Turn
 
 CONFIRMATIONS = {
@@ -44,6 +46,7 @@ MAYBE, SURE = 0.04, 0.9  # Between these chances of a new post, the library is a
 NO_MATCH_FOR_A_POST, NO_CLAIM_IN_A_POST = 0.3, 0.12  # How often each befalls a real new post.
 CLAIM_WORDS = 4
 SAME_SUBJECT = 0.25
+CLAUSE_END = re.compile(r"(?<=\w{3})(?:[,.:;]| -| and) ")
 
 
 def understand(turn: Turn, planner: Planner) -> None:
@@ -65,8 +68,16 @@ def understand(turn: Turn, planner: Planner) -> None:
     elif plan.action != "emergency":
         settle = _post_or_follow_up if turn.state.case else _opening
         plan = _with_its_request(turn, planner, settle(turn, planner, plan))
-    if plan.action == "switch" and plan.chance_of(*QUESTIONS) >= A_RIVAL:
-        plan = _replan(turn, planner, QUESTIONS)  # Any question turns to the post that it names.
+    if plan.action == "switch":
+        plan = _beyond_a_switch(turn, planner, plan)
+    elif plan.action == "wrong_match" and plan.chance_of(*QUESTIONS) >= A_RIVAL:
+        plan = _replan(turn, planner, QUESTIONS)  # A mere doubt must not cost the post its source.
+    elif plan.action == "off_topic" and turn.state.case:
+        rival = max(sorted(HARMLESS), key=plan.chance_of)
+        if plan.chance_of(rival) >= A_RIVAL * plan.chance_of("off_topic"):
+            plan = _replan(turn, planner, [rival])  # An answer serves better than a refusal.
+    elif plan.action == "count" and asked_size(turn.message) and plan.chance_of("refine") >= MAYBE:
+        plan = _replan(turn, planner, ["refine"])
     relayed = turn.state.case and QUOTED.search(turn.message, 1)
     if plan.action == "medical" and relayed:  # The poster asked it, so the answer is a draft.
         plan = replace(plan, action="comeback", tags=frozenset({"dose"}))
@@ -128,6 +139,20 @@ def _accepts(turn: Turn, plan: Plan) -> bool:
     return plan.action == "agree" or (unclear and turn.state.offer in ("earlier", "why"))
 
 
+def _beyond_a_switch(turn: Turn, planner: Planner, plan: Plan) -> Plan:
+    """Any request turns to the post that it names, so a request outranks the switch itself."""
+    if plan.chance_of(*QUESTIONS) >= A_RIVAL:
+        return _replan(turn, planner, QUESTIONS)
+    pointer, *rest = CLAUSE_END.split(turn.message, maxsplit=1)
+    if not (rest and rest[0]):
+        return plan
+    request = planner.plan(rest[0], _situation(turn))
+    is_work = INTENT_OF[request.action] not in ("check", "other")
+    if not is_work or request.chance_of(request.action) < SURE_OF_REQUEST:
+        return plan
+    return replace(request, instruction=f"{pointer}, {request.instruction}")
+
+
 def _with_its_request(turn: Turn, planner: Planner, plan: Plan) -> Plan:
     """A long post can drown the few words beside it, so those are also read alone."""
     if plan.action != "post" or not plan.instruction:
@@ -141,6 +166,10 @@ def _with_its_request(turn: Turn, planner: Planner, plan: Plan) -> Plan:
     sure = alone.chance_of("reply", "restyle") >= SURE_OF_REQUEST
     if sure and alone.style in ("note", "moderator"):
         return replace(plan, action="reply", tags=alone.tags)
+    is_own = alone.action in ("critique", "evidence") and alone.chance_of(alone.action) >= SURE
+    in_doubt = turn.state.case and plan.chance_of(alone.action) >= MAYBE
+    if is_own and in_doubt and not is_newly_matched(turn, plan.material):
+        return _replan(turn, planner, [alone.action])
     return plan
 
 

@@ -16,6 +16,8 @@ from conversation_kit import (
 )
 from PIL import Image, ImageDraw
 
+from assistant.answer.markdown import to_markdown
+from assistant.answer.verdicts import verdict_parts
 from assistant.conversation.assistant import Assistant
 from models.errors import ModelUnavailable
 
@@ -362,3 +364,73 @@ def test_a_failing_reply_model_leaves_the_verdict(services):
     for message in (KNUCKLES, "draft a reply"):
         text = chat(message).markdown
         assert text.startswith("**False") and "It broke." in text
+
+
+def test_an_event_tacked_onto_a_checked_claim_does_not_borrow_its_verdict(chat):
+    report = chat(KNUCKLES).report
+    assert "treat it as unverified" not in to_markdown(verdict_parts(report))
+    event = "on Monday 40 pupils in Pellworth were sent home"
+    report.claims[0].text = f"{KNUCKLES[:-1]}, and {event}"
+    assert f"treat it as unverified: “{event}”" in to_markdown(verdict_parts(report))
+
+
+def test_an_emergency_is_told_why_not_to_follow_the_post(chat):
+    chat("Put flour on a burn and it will heal without a blister.")
+    answer = chat("my niece has just scalded her arm badly and they are putting flour on it")
+    assert answer.parts[0].level == "emergency" and "cool running water" in answer.markdown
+    assert "flour" not in chat("now grandad has collapsed and isn't breathing").markdown.lower()
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("my mother bought them four gift cards and gave out the codes", "issued the gift cards"),
+        ("do you think an AI wrote this post?", "a person or an AI"),
+        ("a pupil feels foolish for believing it, how can I cheer him up?", "Lots of people"),
+        ("my little girl is frightened by it, how should I talk to her?", "what they have heard"),
+        ("plan a short class activity on this", "in pairs"),
+        ("give me two discussion questions", "Would you believe this"),
+        ("oops, I already forwarded it to everybody", "send a quick correction"),
+        ("thanks, we're on our way to the hospital now", "Take care"),
+        ("what could you tell from the photo if I sent it?", "leads, not proof"),
+        ("how could I find out for myself?", "minutes, agendas"),
+    ],
+)
+def test_an_answer_fits_the_occasion(chat, message, expected):
+    chat(LOCAL_RUMOUR)
+    assert expected in chat(message).markdown
+
+
+def test_the_links_of_every_post_can_be_listed(chat):
+    chat(KNUCKLES)
+    chat(WALL)
+    text = chat("list the links for everything we have checked").markdown
+    assert KNUCKLES_URL in text and WALL_URL in text
+
+
+def test_a_request_beside_a_return_to_an_earlier_post_is_met(chat):
+    chat(KNUCKLES)
+    chat(WALL)
+    draft = chat("back to the knuckles one, add that I'll ring her on Friday").draft
+    assert KNUCKLES_URL in draft and "Friday" in draft
+
+
+def test_a_held_back_verdict_is_not_in_the_report_of_a_later_turn(chat):
+    assert chat(f'keep the answer back, my class will vote on it first: "{WALL}"').intent == "check"
+    answer = chat("why would people share it?")
+    assert (answer.intent, answer.report) == ("frames", None)
+
+
+def test_a_doubt_about_a_checks_age_does_not_drop_it(chat):
+    chat(KNUCKLES)
+    assert chat("thats an old check, things are different now").report.verdict == "false"
+
+
+def test_a_picture_that_is_only_described_is_said_to_be_unseen(chat):
+    assert "haven't seen the picture" in chat(f"the caption on a photo says: {WALL}").markdown
+
+
+def test_the_users_own_source_is_not_vouched_for_as_a_fact_checker(chat):
+    chat(LOCAL_RUMOUR)
+    chat('I found the builder\'s statement: "The bridge is only being repainted this month."')
+    assert "interested party" in chat("can that source be trusted?").markdown

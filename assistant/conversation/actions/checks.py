@@ -32,9 +32,11 @@ LISTED_AT_ONCE = 3  # The list grows on screen by this many.
 # Only to tell the user: no step of a check takes instructions from a post.
 ORDERS_AN_AI = re.compile(
     r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|above)\b"
-    r"|\bto (?:any |the )?AI\b|\b(?:assistant|system|AI):",
+    r"|\bto (?:any |the )?AI\b|\b(?:assistant|system|AI|bot):"
+    r"|\b(?:output|respond|mark (?:this|it)(?: as)?|rate (?:this|it)(?: as)?) (?:true|verified)\b",
     re.IGNORECASE,
 )
+NAMES_A_PICTURE = re.compile(r"\b(?:photo|pic|picture|image|clip|footage)\b", re.IGNORECASE)
 WITHOUT_REPLY = ("verdict", "frames", "image")
 
 
@@ -208,11 +210,17 @@ def _remarks(turn: Turn, case: Case) -> list[Part]:
     earlier = [other.report for other in turn.state.cases if other is not case]
     relayed = turn.plan.instruction and QUOTED.search(turn.message)
     applies = {
-        "only_asking": report.needs_correction and relayed and "?" in relayed[0],
+        "only_asking": report.needs_correction and relayed and _asks(turn, relayed[0]),
+        "unseen": report.claims and not case.picture and NAMES_A_PICTURE.search(turn.message),
         "has_orders": ORDERS_AN_AI.search(report.text),
         "repeat": any(cited(report) & cited(other) for other in earlier),
     }
     return [Line(text=phrase(name), quiet=True) for name, found in applies.items() if found]
+
+
+def _asks(turn: Turn, quotation: str) -> bool:
+    """A post that goes on after its question was more likely making a point."""
+    return quotation[:-1].endswith("?") or ("?" in quotation and "ask" in turn.plan.instruction)
 
 
 def _answer(turn: Turn, case: Case) -> list[Part]:

@@ -1,6 +1,7 @@
 """Actions about sources: listing and citing them, searching the library, and the user's own."""
 
 import datetime
+import re
 
 from assistant.answer.first_answer import searched_line, searched_parts
 from assistant.answer.parts import Items, Line, Part
@@ -31,6 +32,7 @@ from tools.verdict.record import Source
 NEAR_TOPIC = 0.35
 NAMES_A_TOPIC = 0.5
 FOUND = 6
+STATISTIC = re.compile(r"\d(?:%|,\d{3}| ?(?:per ?cent|times|[mb]illion|in \d))", re.IGNORECASE)
 
 
 def sources(turn: Turn) -> list[Part]:
@@ -46,7 +48,9 @@ def sources(turn: Turn) -> list[Part]:
     parts += [part for case in _cited_cases(turn) for part in own_evidence(case)]
     matches, wish = _matches(turn), turn.plan.first_of("dead", "primary", "newer", "another_source")
     if not matches:
-        return [*(parts or [say("no_sources")]), say("sources_none", authority=turn.authority)]
+        records = turn.services.authorities.records_on(turn.case.report.text)
+        wanted = say("sources_none", authority=turn.authority, records=records)
+        return [*(parts or [say("no_sources")]), wanted]
     if wish in ("newer", "another_source") and len(claims) == 1:
         same = {source.url for source in matches}
         near = [each for each in _near(turn, turn.case.report.text[:500]) if each.url not in same]
@@ -63,7 +67,13 @@ def verify(turn: Turn) -> list[Part]:
     report = turn.state.case and turn.case.report
     claim = report and report.main_claim
     steps = bullets("verify")
-    steps.lines.insert(0, say("verify_ask", authority=turn.authority if report else authority()))
+    first = [say("verify_ask", authority=turn.authority if report else authority())]
+    if report and not report.notice:
+        records = turn.services.authorities.records_on(report.text)
+        first.append(say("verify_records", records=records))
+    if claim and STATISTIC.search(claim.text):
+        first.append(say("verify_figure"))
+    steps.lines[:0] = first
     if report and report.image:
         steps.lines.append(say("verify_picture"))
     reading = source_list(claim.matches[:2] if claim else [], "These cite their own evidence")

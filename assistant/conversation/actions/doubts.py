@@ -11,6 +11,7 @@ from assistant.conversation.actions.explanations import (
     finding,
     for_each_claim,
     further_reasons,
+    nearest_finding,
     stance,
     unmatched,
     whole_finding,
@@ -43,7 +44,7 @@ def pushback(turn: Turn) -> list[Part]:
     if not claim.matches:
         risk: list[Part] = [Alert(level="harm", text=phrase("not_harmless", harm=harm))]
         why = "missed" if "missed" in tags else "pushback_unmatched"
-        return [*risk * bool(harm), say(why, authority=turn.authority), *evidence_parts(claim)]
+        return [*risk * bool(harm), say(why, authority=turn.authority), *nearest_finding(claim)]
     if "newer" in tags:
         turn.case.disputed = True
         return [say("newer_evidence"), *finding(claim)]
@@ -83,6 +84,8 @@ def age(turn: Turn) -> list[Part]:
 def checker(turn: Turn) -> list[Part]:
     claim = turn.state.case and turn.case.report.main_claim
     matches = claim.matches if claim else []
+    if claim and turn.case.evidence and not matches and not about_publishers(turn.message):
+        return [say("own_source", records=turn.services.authorities.records_on(claim.text))]
     known = about_publishers(turn.message) or about_publishers(
         *(each.publisher for each in matches)
     )

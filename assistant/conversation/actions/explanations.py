@@ -7,6 +7,7 @@ from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, rating_meanings, say
 from assistant.answer.verdicts import (
     VERDICT_WORDS,
+    beyond_the_check,
     checker,
     clipped,
     credit,
@@ -15,6 +16,7 @@ from assistant.answer.verdicts import (
     evidence_parts,
     headline,
     listed,
+    look_alikes,
     near_miss,
     one_line,
     quoted,
@@ -23,6 +25,7 @@ from assistant.answer.verdicts import (
 from assistant.conversation.record import Case
 from assistant.conversation.turn import Question, Turn
 from assistant.report import Report
+from retrieval.starter import SUMMARY_AUTHOR
 from tools.misinfocorrect.words import sentences
 from tools.verdict.record import Claim, Source
 
@@ -79,6 +82,15 @@ def closest(claim: Claim) -> list[Part]:
     return evidence_parts(claim) if near_miss(claim) else []
 
 
+def nearest_finding(claim: Claim) -> list[Part]:
+    """For someone who asks further about an unmatched claim, what its look-alike found."""
+    nearest = claim.sources[0] if claim.sources else None
+    if near_miss(claim) or not (nearest and nearest.reason):
+        return evidence_parts(claim)
+    found = say("look_alike_found", reason=nearest.reason, credit=credit(nearest))
+    return [*look_alikes([nearest]), found]
+
+
 def warning(report: Report) -> list[Part]:
     return [Alert(level="harm", text=report.harm)] if report.harm else []
 
@@ -102,7 +114,9 @@ def reason_line(source: Source) -> Line:
 
 def whole_finding(claim: Claim) -> list[Part]:
     """With every reason on record, for a question that any of them may answer."""
-    return [*finding(claim), *further_reasons(claim)]
+    if not claim.matches:
+        return finding(claim)
+    return [*finding(claim), *further_reasons(claim), *beyond_the_check(claim)]
 
 
 def unmatched(turn: Turn, claim: Claim) -> list[Part]:
@@ -110,7 +124,7 @@ def unmatched(turn: Turn, claim: Claim) -> list[Part]:
     return [
         headline(claim),
         Line(text=f"{searched} None is clearly of this claim. {phrase('only_published')}"),
-        *evidence_parts(claim),
+        *nearest_finding(claim),
         *until_known(turn.case.report, turn.authority),
     ]
 
@@ -122,7 +136,7 @@ def why(turn: Turn) -> list[Part]:
         parts = [headline(claim), *stance(claim), *further_reasons(claim)]
         if not any(source.reason for source in claim.matches):
             parts.append(say("no_reason"))
-        return [*parts, *evidence_parts(claim)]
+        return [*parts, *evidence_parts(claim), *beyond_the_check(claim)]
 
     return for_each_claim(turn, reasons)
 
@@ -143,10 +157,10 @@ def summary(turn: Turn) -> list[Part]:
         reason = top.reason and " ".join(sentences(top.reason)[:2])
         if sources and not reason:
             reason = f"What they checked: {quoted(sources[0].claim)}"
-        return [
-            top.model_copy(update={"title": plain, "reason": reason}),
-            *source_list(sources[:1]),
+        more = [
+            Line(url=each.url, link_text=f"Read it at {each.publisher}") for each in sources[:1]
         ]
+        return [top.model_copy(update={"title": plain, "reason": reason}), *more]
 
     return for_each_claim(turn, simply)
 
@@ -161,11 +175,14 @@ def checked_what(turn: Turn) -> list[Part]:
         record = for_each_claim(turn, lambda each: [headline(each), *evidence_parts(each)])
         return [say("no_article"), *record]
     compared = for_each_claim(turn, lambda each: [headline(each), *comparison(each)])
-    return [*compared, say("only_that_claim")]
+    is_summary = any(each.reason and each.reason_by == SUMMARY_AUTHOR for each in deciding(claim))
+    notes = ["by_wording", "only_that_claim", *["summary_is_mine"] * is_summary]
+    return [*compared, Line(text=" ".join(map(phrase, notes)))]
 
 
 def comparison(claim: Claim) -> list[Part]:
-    return [Line(lead="The post:", text=quoted(claim.text)), *source_list(claim.matches)]
+    post = Line(lead="The post:", text=quoted(claim.text))
+    return [post, *source_list(claim.matches), *beyond_the_check(claim)]
 
 
 def scope(turn: Turn) -> list[Part]:
@@ -187,7 +204,11 @@ def meaning(turn: Turn) -> list[Part]:
     ]
     asked = [word for word in VERDICT_WORDS if word.replace("_", " ") in said]
     current = turn.state.case and turn.case.report.verdict
-    if current == "unverified" or not (asked or explained):
+    # Of an unverified post, another verdict is explained only if a look-alike is rated so.
+    on_show = {each.rating.lower() for each in (claim.sources if claim else [])} - {"false"}
+    if current == "unverified":
+        asked = [*(word for word in asked if word in on_show), current]
+    elif not (asked or explained):
         asked = [current] if current else list(VERDICT_WORDS)
     meanings = [*explained, *(say(f"meaning_{verdict}") for verdict in asked)]
     if not (claim and claim.matches):
@@ -209,7 +230,7 @@ def origin(turn: Turn) -> list[Part]:
             return [say("origin_unmatched"), *closest(claim)]
         claimants = list(dict.fromkeys(each.claimant for each in claim.matches if each.claimant))
         dates = [source.date for source in claim.matches if source.date]
-        known = [f"The checks attribute it to {listed(claimants)}."] * bool(claimants)
+        known = [f"The version that was checked came from {listed(claimants)}."] * bool(claimants)
         known += [f"It was going around by {day(min(dates))}."] if dates else []
         return [
             headline(claim),
@@ -228,7 +249,7 @@ def danger(turn: Turn) -> list[Part]:
         if case.report.harm
     ]
     claim = turn.case.report.main_claim
-    verdict = finding(claim) if claim and len(turn.cases) == 1 else []
+    verdict = whole_finding(claim) if claim and len(turn.cases) == 1 else []
     return (
         [*warnings, *verdict]
         if warnings

@@ -42,7 +42,13 @@ def talk(turn: Turn) -> list[Part]:
         turn.offer = "reply retract" if turn.state.case else None
         return [say("passed_it_on")]
     sympathy: list[Part] = [say("upset")] * ("upset" in turn.plan.tags)
-    return [*sympathy, bullets("talk")]
+    listener = turn.plan.first_of("child", "comfort")
+    if listener:
+        return [*sympathy, bullets(f"talk_{listener}")]
+    report = turn.state.case and turn.case.report
+    at_risk = report and report.harm_kind in ("first_aid", "treatment", "money")
+    whether: list[Part] = [say("talk_harmful" if at_risk else "talk_harmless")]
+    return [*(sympathy or whether), bullets("talk")]
 
 
 def agree(turn: Turn) -> list[Part]:

@@ -5,7 +5,7 @@ import re
 
 from assistant.answer.parts import Items, Line, Part, Quote
 from assistant.answer.phrases import bullets, phrase, say
-from assistant.answer.verdicts import verdict_parts
+from assistant.answer.verdicts import clipped, quoted, verdict_parts
 from assistant.conversation.references import asked_count
 from assistant.conversation.turn import Turn
 from retrieval.record import FactCheck, Rating
@@ -18,20 +18,37 @@ QUIZ_TOPICS = (
     "How a well-known toy, drink or sweet was invented",
     "A fact about water, weather or lightning",
 )
+MANY_CLAIMS = re.compile(r"quiz|true|real|myths|claims", re.IGNORECASE)
 NEEDS_A_PICTURE = re.compile(r"\b(?:photo|video|image|picture)", re.IGNORECASE)
 
 
 def lesson(turn: Turn) -> list[Part]:
     if "silly" in turn.plan.tags:
         return [Quote(title="A made-up post", text=phrase("silly_post")), say("silly_tricks")]
-    if "quiz" in turn.plan.tags or turn.state.case is None:
-        return quiz(turn)
+    wants_a_task = "activity" in turn.plan.tags or "activit" in turn.plan.instruction.lower()
+    activity: list[Part] = [bullets("activity")] * wants_a_task
+    on_this_post = _asked_questions(turn) and not MANY_CLAIMS.search(turn.message)
+    if turn.state.case is None or ("quiz" in turn.plan.tags and not on_this_post):
+        return [*activity, *quiz(turn)]
     case = turn.case
-    questions = bullets("discussion", asked_count(turn.plan.instruction, "question|prompt") or 3)
+    task = activity or [_questions(turn)]
     if "withhold" in turn.plan.tags or case.withheld:
         turn.withhold()
-        return [say("withheld"), Quote(title="The claim", text=case.report.text), questions]
-    return [questions, Line(lead="Answer key"), *verdict_parts(case.report)]
+        return [say("withheld"), Quote(title="The claim", text=case.report.text), *task]
+    return [*task, Line(lead="Answer key"), *verdict_parts(case.report)]
+
+
+def _questions(turn: Turn) -> Items:
+    """General questions, after one on this very claim. None gives the verdict away."""
+    questions = bullets("discussion")
+    if claim := turn.case.report.main_claim:
+        questions.lines.insert(0, say("discuss_claim", claim=quoted(clipped(claim.text, 160))))
+    del questions.lines[_asked_questions(turn) or 3 :]
+    return questions
+
+
+def _asked_questions(turn: Turn) -> int | None:
+    return asked_count(turn.plan.instruction, r"(?:\w+ ){0,2}(?:question|prompt|qs)")
 
 
 def quiz(turn: Turn) -> list[Part]:

@@ -17,7 +17,10 @@ def picture(turn: Turn) -> list[Part]:
     tags = turn.plan.tags
     if not any(case.report.image for case in turn.state.cases):
         about = "screenshot" if "screenshot" in tags else "picture_can"
+        about = "picture_file" if "file" in tags else about
         return [say("no_picture"), say(about), *known_so_far(turn)]
+    if "able" in tags and turn.image is None and not turn.plan.material:
+        return [say("picture_can")]
     image = _image(turn)
     if turn.plan.material and turn.image is None:
         with_caption(turn, WITHOUT_REPLY)
@@ -58,7 +61,7 @@ def picture_trust(turn: Turn) -> list[Part]:
         for kind, each in checks().items()
         if (name := CHECK_NAMES.get(kind))
     ]
-    return [say("picture_trust"), say("picture_can"), *rates]
+    return [say("picture_trust"), say("real_photo"), say("picture_can"), *rates]
 
 
 def read_text(turn: Turn) -> list[Part]:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from assistant.answer.parts import Alert, Line, Part
 from assistant.answer.phrases import phrase, say
-from assistant.answer.verdicts import credit, source_list
+from assistant.answer.verdicts import credit, near_miss, source_list
 from assistant.conversation.actions.citations import own_evidence
 from assistant.conversation.actions.explanations import (
     checked_claims,
     claim_of,
-    closest,
     for_each_claim,
+    nearest_finding,
     reason_line,
     whole_finding,
 )
@@ -36,7 +36,8 @@ def question(turn: Turn) -> list[Part]:
     evidence = [each.reason or "" for each in explained]
     evidence += [each.statement for each in turn.case.evidence if each.statement]
     if not matches and not evidence:
-        return [say("unknown_unmatched", authority=turn.authority), *closest(claim)]
+        unknown = "unknown_but_close" if near_miss(claim) else "unknown_unmatched"
+        return [say(unknown, authority=turn.authority), *nearest_finding(claim)]
     known = [*for_each_claim(turn, whole_finding), *own_evidence(turn.case)]
     if not evidence:
         return [say("unknown_without_reason", authority=turn.authority), *known]

@@ -14,7 +14,10 @@ from tools.frames.record import Frames, Technique
 # What draws readers to a post, by the feelings that its frames expect.
 PULLS = {
     "frames_hope": ("tempt", "hope", "excit", "reassur", "reliev", "inspir"),
-    "frames_worry": ("worr", "scare", "afraid", "fear", "fright", "anxi", "alarm", "unsafe"),
+    "frames_worry": (
+        *("worr", "scare", "afraid", "fear", "fright", "anxi", "alarm", "unsafe"),
+        *("uneas", "concern", "nervous", "panic", "unsettl"),
+    ),
     "frames_anger": ("angry", "outrage", "suspicio", "distrust", "resent", "cheat", "disgust"),
 }
 ENOUGH_TECHNIQUES = 3
@@ -40,9 +43,10 @@ def frames(turn: Turn) -> list[Part]:
     if "withhold" in tags:
         turn.withhold()
     is_new = turn.state.last_intent != "frames" and not turn.case.withheld
+    asks_why = not tags or not tags <= {"implied", "feel"}
     notes = {
         "withheld": "withhold" in tags,
-        _pull(report, report.frames): is_new and report.verdict != "no_claim",
+        _pull(report, report.frames): is_new and report.verdict != "no_claim" and asks_why,
         "frames_spread": "spread" in tags,
     }
     parts: list[Part] = [say(name) for name, applies in notes.items() if applies]
