@@ -19,6 +19,7 @@ COVID_POSTS = (
     "/data/Constraint_Val.csv"
 )
 DEVELOPMENT = Path(__file__).with_name("verdict-posts.jsonl")
+STANCE = Path(__file__).with_name("stance-posts.jsonl")
 ACCUSING = frozenset({"false", "misleading"})
 INNOCENT = frozenset({"unverified", "supported", "no_claim"})
 

@@ -20,7 +20,7 @@ from tools.verdict.assessor import Assessor
 from training.examples import read_jsonl
 from training.judge.public_posts import checkthat
 
-SETS = ("posts", "development", "headlines", "covid", "time", "checkthat")
+SETS = ("posts", "development", "stance", "headlines", "covid", "time", "checkthat")
 RATES_HEADER = "| Set | Method | Right | Caught | Accused | Posts a second |"
 
 
@@ -85,6 +85,7 @@ def main() -> None:
     sets: dict[str, Callable[[], list[Case]]] = {
         "posts": lambda: verdict_cases.labelled_posts(options.cases / "verdicts.jsonl"),
         "development": lambda: verdict_cases.labelled_posts(verdict_cases.DEVELOPMENT),
+        "stance": lambda: verdict_cases.labelled_posts(verdict_cases.STANCE),
         "headlines": verdict_cases.ordinary_headlines,
         "covid": verdict_cases.covid_posts,
     }

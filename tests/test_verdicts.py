@@ -102,6 +102,7 @@ def test_a_denial_stands_on_a_rebuttal_or_on_its_own_sentence(assess, post):
 @pytest.mark.parametrize(
     ("hoax", "innocent"),
     [
+        ("Lemons cure cancer better than chemo", "Lemons are rich in vitamin C"),
         ("Sandy Hook was staged", "Sandy Hook was not staged"),
         ("The Holocaust never happened", "The Holocaust should never have happened"),
         ("Mr Rogers was a sniper in Vietnam", "Mr Rogers was a Presbyterian minister"),
@@ -110,6 +111,19 @@ def test_a_denial_stands_on_a_rebuttal_or_on_its_own_sentence(assess, post):
 def test_a_famous_hoax_is_caught_in_its_barest_words(assess, hoax, innocent):
     assert assess(hoax).verdict == "false"
     assert assess(innocent).verdict in {"supported", "unverified", "no_claim"}
+
+
+def test_a_true_report_that_someone_said_it_does_not_support_a_hoax(assess):
+    assert assess("Obama was born in Kenya").verdict in {"false", "unverified"}
+    assert assess("A 1991 booklet said that Obama was born in Kenya").verdict == "supported"
+
+
+def test_a_hoax_inside_a_chatty_letter_is_caught(assess):
+    before, after = (
+        "The move went well and Ben likes his school.",
+        "Love to the twins, see you soon.",
+    )
+    assert assess(f"{before} I read that {SPIDERS.lower()} {after}").verdict == "false"
 
 
 def test_a_rebuttal_far_from_the_quoted_hoax_still_counts(assess):
@@ -187,7 +201,9 @@ def test_denying_a_claim_does_not_deny_each_story_built_on_it(assess):
 def test_a_scam_accuses_its_lure_and_never_a_warning(assess, post, verdicts):
     lure = "Norwick Foods is giving a free $90 voucher to everyone who shares a post."
     checks = [new_check(lure, "https://one.example/voucher", "One", "Scam")]
-    assert assess(post, extra_checks=checks).verdict in verdicts
+    found = assess(post, extra_checks=checks)
+    assert found.verdict in verdicts
+    assert (found.harm_kind == "money") == (found.verdict == "false")
 
 
 def test_a_dropped_source_is_not_cited_again(assess):

@@ -7,7 +7,7 @@ from functools import partial
 from models.embedder import Embedder
 from models.errors import PostcheckError
 from retrieval.library import Library
-from retrieval.record import FactCheck
+from retrieval.record import FactCheck, Rating
 from tools.verdict import sentences
 from tools.verdict.age import AgeNotes
 from tools.verdict.dates import date_in
@@ -25,7 +25,8 @@ MAX_UNMATCHED_CLAIMS = 5
 POSTS_AT_ONCE = 3
 SAME_SUBJECT = 0.3  # A sentence this close to a claim elaborates on it.
 SAME_CLAIM = 0.6  # Checks this close to each other are of one claim.
-SECOND_CLAIM_BAR = 0.95  # For a second claim, with another verdict, in one sentence.
+LIKE_A_CLAIM = 0.7
+SECOND_CLAIM_BAR = 0.9  # For a second claim, with another verdict, in one sentence.
 
 ASK_FOR_TEXT = "What does the post say? Paste its text, or drop a screenshot."
 ASK_ABOUT_LINK = (
@@ -101,6 +102,9 @@ class Assessor:
         matched = [(group[0].place, group) for group in self._by_claim(candidates)]
         related = [each for each in candidates if each.relation == "related"]
         others = _other_claims(outline, [place for place, _ in matched])
+        if not matched and not others:
+            # However chatty it sounds, what is worded much like a checked claim is a claim.
+            others = [each.place for each in related if each.hit.similarity >= LIKE_A_CLAIM][:1]
         if outline.is_short and len(matched) + len(others) == 1:
             text = " ".join(sentence.written for sentence in outline.sentences)
             return [rule(text, matched[0][1] if matched else related)]
@@ -149,5 +153,7 @@ def _other_claims(outline: Outline, matched: list[int]) -> list[int]:
 
 
 def _warned(assessment: Assessment, risk: Risk) -> Assessment:
-    kind = risk.given(assessment.verdict)
+    lures = (claim.matches[0] for claim in assessment.claims if claim.verdict == "false")
+    is_scam = any(check.normalised == Rating.SCAM for check in lures)
+    kind = risk.given(assessment.verdict) or ("money" if is_scam else None)
     return assessment.model_copy(update={"harm": kind and WARNINGS[kind], "harm_kind": kind})

@@ -10,6 +10,7 @@ from tools.verdict.sentences import Sentence, joined
 
 PASSAGE_WORDS = 65
 SURE = 0.8
+DROP_BAR = 0.9  # A sentence that is dropped can never be matched.
 
 
 @dataclass(frozen=True)
@@ -68,5 +69,5 @@ class ClaimFinder:
         texts = [sentence.plain for sentence in sentences]
         vectors = self._embedder.embed(texts)
         kinds = self._classifier.probabilities(texts, vectors)
-        kept = [p for p, kind in enumerate(kinds) if kind["chatter"] + kind["framing"] < SURE]
+        kept = [p for p, kind in enumerate(kinds) if kind["chatter"] + kind["framing"] < DROP_BAR]
         return Outline([sentences[p] for p in kept], [kinds[p] for p in kept], vectors[kept])

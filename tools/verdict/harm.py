@@ -16,8 +16,8 @@ WARNINGS: dict[HarmKind, str] = {
     "dangerous": "Doing what this suggests could hurt someone. Ask a doctor or pharmacist first.",
     "treatment": "Risky if someone stops, skips or delays a medicine, vaccine or treatment because "
     "of it. Ask a doctor or pharmacist first.",
-    "money": "Don't click its links, pay, or give out card details, passwords or codes. Contact "
-    "the sender through a number or site that you already know.",
+    "money": "Don't pay, call back, click links, or give out card details, passwords or codes. "
+    "Contact the sender through a number or site that you already know.",
 }
 EMERGENCY_BAR = 0.5
 BAR = 0.7  # For all kinds together: a bleach cure is torn between two of them.

@@ -14,7 +14,7 @@ from tools.verdict.sentences import plain
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER = WEIGHTS / "judge.safetensors"
 LABELS = ("asserts", "different", "denies")  # The backbone's entailment, neutral, contradiction.
-TEMPERATURE = 0.93  # From `python -m training.judge.calibrate`.
+TEMPERATURE = 1.36  # From `python -m training.judge.calibrate`.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Searches the library for a post's claims, and has the judge read the best candidates."""
 
 import datetime
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,11 +14,13 @@ from tools.verdict.judge import Judge, Judgement, statement
 from tools.verdict.record import Relation
 from tools.verdict.sentences import joined, plain
 
-MATCH_BAR = 0.75
-DENIAL_BAR = 0.8  # A wrong denial calls a hoax supported, or accuses a true post.
+MATCH_BAR = 0.7
+DENIAL_BAR = 0.75  # A wrong denial calls a hoax supported, or accuses a true post.
+SURE = 0.96
+DISTANT = 0.6
 REBUTTAL_BAR = 0.5
 DENIAL_ALONE_BAR = 0.5
-SECOND_LOOK_BAR = 0.8
+SECOND_LOOK_BAR = 0.75
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
 SECOND_LOOK_SIMILARITY = 0.65
@@ -26,6 +29,7 @@ JUDGED_PER_QUERY = 4
 SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the judge's time.
 MAX_JUDGED = 60
 RAMBLING_WORDS = 18  # A sentence this long may hold a claim, however personal it sounds.
+_REPORTING = re.compile(r" (said|stated|claimed|suggested|wrote|tweeted|identified|described)\b")
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,18 @@ class Candidate:
 
     @property
     def relation(self) -> Relation:
-        if self.is_stance_unclear:
+        if self.is_stance_unclear or (self._is_easily_mistaken and self.confidence < SURE):
             return "related"
         if self.judgement and self.judgement.asserts >= MATCH_BAR:
             return "asserts"
         return "denies" if self.judgement and self.judgement.denies >= DENIAL_BAR else "related"
+
+    @property
+    def _is_easily_mistaken(self) -> bool:
+        """The judge takes loosely similar news for the same story, and a hoax for the true report
+        that someone once said it."""
+        is_report = self.rating is Rating.TRUE and _REPORTING.search(self.hit.check.claim)
+        return self.hit.similarity < DISTANT or bool(is_report)
 
     @property
     def rank_score(self) -> float:

@@ -1,7 +1,7 @@
 """Turns the published ratings of one claim, and the post's stance on it, into a verdict."""
 
 from retrieval.record import FactCheck, Rating
-from tools.verdict.matching import Candidate
+from tools.verdict.matching import SURE, Candidate
 from tools.verdict.record import Claim, Relation, Source, Verdict
 
 WHEN_ASSERTED: dict[Rating, Verdict] = {
@@ -44,14 +44,14 @@ def rule(text: str, candidates: list[Candidate]) -> Claim:
     matches = [
         match for match in matches if match.relation == "asserts" or match.hit.score >= floor
     ]
-    says = [verdict_for(match.rating, match.relation) for match in matches]
-    decided = [verdict for verdict in says if verdict != "unverified"]
-    disagree = "false" in decided and "supported" in decided
+    # Checks that seem to disagree may be of neighbouring claims, where the judge is less sure.
+    sure = [match for match in matches if match.confidence >= SURE]
+    if _disagree(matches) and _decided(sure):
+        matches = sure
+    decided, disagree = _decided(matches), _disagree(matches)
     verdict = decided[0] if decided and not disagree else "unverified"
     # The checks that carry the verdict are cited first.
-    cited = [
-        m for m, _ in sorted(zip(matches, says, strict=True), key=lambda each: each[1] != verdict)
-    ]
+    cited = sorted(matches, key=lambda match: verdict_for(match.rating, match.relation) != verdict)
     shown = cited if disagree else cited[:MAX_MATCHES]
     return Claim(
         text=text,
@@ -60,6 +60,15 @@ def rule(text: str, candidates: list[Candidate]) -> Claim:
         sources=[_source(match.hit.check, match.relation) for match in shown],
         note=_disagreement(shown) if len(set(decided)) > 1 else None,
     )
+
+
+def _decided(matches: list[Candidate]) -> list[Verdict]:
+    says = (verdict_for(match.rating, match.relation) for match in matches)
+    return [verdict for verdict in says if verdict != "unverified"]
+
+
+def _disagree(matches: list[Candidate]) -> bool:
+    return {"false", "supported"} <= set(_decided(matches))
 
 
 def _unmatched(text: str, candidates: list[Candidate]) -> Claim:

@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 from assistant.settings import Settings
 from assistant.wiring import Services
 from tools.verdict.judge import LABELS, TEMPERATURE
-from training.judge.pairs import first_pairs, hard_pairs
+from training.judge.pairs import dressed_pairs, first_pairs, hard_pairs
 
 HARD_PAIRS = 700
 
@@ -17,11 +17,12 @@ HARD_PAIRS = 700
 def main() -> None:
     services = Services(Settings())
     services.library.fill()
+    library, chance = services.library, random.Random(0)
     first, hard = (
-        [pair for pair in load(services.library) if pair.held_out]
-        for load in (first_pairs, hard_pairs)
+        [pair for pair in pairs if pair.held_out]
+        for pairs in (first_pairs(library), hard_pairs(library) + dressed_pairs(library, chance))
     )
-    pairs = first + random.Random(0).sample(hard, HARD_PAIRS)
+    pairs = first + chance.sample(hard, HARD_PAIRS)
     judged = services.judge.judge([(pair.passage, pair.claim) for pair in pairs])
     found = np.array([[getattr(judgement, label) for label in LABELS] for judgement in judged])
     truth = np.array([LABELS.index(pair.label) for pair in pairs])

@@ -2,7 +2,8 @@
 
 `posts.jsonl` holds model-written posts, each about one library record. `found.jsonl` holds model
 labels for what the library's search returns for those posts and for real ones. `hard.jsonl`
-holds model-written posts of the kinds that a judge trained on those two gets wrong.
+holds model-written posts of the kinds that a judge trained on those two gets wrong, and
+`dressed.jsonl` posts as they circulate: among outrage, lures, sarcasm or sneers at fact-checkers.
 """
 
 import random
@@ -11,8 +12,9 @@ from pathlib import Path
 
 from retrieval.library import Library
 from retrieval.tidy import digest
+from tools.verdict.finder import PASSAGE_WORDS
 from tools.verdict.judge import statement
-from tools.verdict.sentences import joined, split
+from tools.verdict.sentences import joined, plain, split
 from training.examples import is_held_out, read_jsonl
 from training.judge.public_posts import public_posts
 
@@ -66,16 +68,48 @@ def hard_pairs(library: Library) -> list[Pair]:
     ]
 
 
+def dressed_pairs(library: Library, chance: random.Random) -> list[Pair]:
+    """Some are set against the starter set's wording, which the judge reads on a second look."""
+    checks = {check.id: check for check in library.checks()}
+    pairs = []
+    for row in read_jsonl(HERE / "dressed.jsonl"):
+        if check := checks.get(row["check"]):
+            reworded = check.paraphrase if chance.random() < 0.3 else None
+            claim = plain(reworded) if reworded else statement(check)
+            pairs.append(
+                Pair(joined(split(row["text"])), claim, row["label"], is_held_out(check.id))
+            )
+    return pairs
+
+
 def _statements(library: Library) -> dict[str, str]:
     return {check.id: statement(check) for check in library.checks()}
 
 
-def with_context(pairs: list[Pair], chance: random.Random) -> list[Pair]:
-    """Put some short passages among other sentences, as they come in a real post."""
+def _sentences_by_kind() -> dict[str, list[str]]:
     by_kind: dict[str, list[str]] = {}
     for row in read_jsonl(HERE.parent / "sentences" / "sentence-kinds.jsonl"):
         if sentences := split(row["text"]):
             by_kind.setdefault(row["label"], []).append(joined(sentences))
+    return by_kind
+
+
+def amid_small_talk(pairs: list[Pair], chance: random.Random) -> list[Pair]:
+    """Without these, a claim inside a chatty letter reads as a denial."""
+    by_kind = _sentences_by_kind()
+    talk = by_kind["personal"] * 3 + by_kind["chatter"] + by_kind["framing"]
+    letters = []
+    for pair in pairs:
+        parts = chance.sample(talk, chance.randint(1, 4))
+        parts.insert(chance.randint(0, len(parts) - 1), pair.passage)
+        if len((letter := " ".join(parts)).split()) <= PASSAGE_WORDS:
+            letters.append(replace(pair, passage=letter))
+    return letters
+
+
+def with_context(pairs: list[Pair], chance: random.Random) -> list[Pair]:
+    """Put some short passages among other sentences, as they come in a real post."""
+    by_kind = _sentences_by_kind()
     asides = [
         text for kind in ("chatter", "framing", "personal", "claim") for text in by_kind[kind]
     ]

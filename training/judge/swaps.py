@@ -28,7 +28,7 @@ def swapped_pairs(
     vectors = embedder.embed(known)
     twins = []
     for pair in pairs:
-        shared = [name for name in named[pair.claim] if _whole(name).search(pair.passage)]
+        shared = [name for name in named.get(pair.claim, ()) if _whole(name).search(pair.passage)]
         if pair.label == "different" or not shared:
             continue
         name = chance.choice(shared)

@@ -19,11 +19,19 @@ from models.embedder import Embedder
 from models.text_network import PAIR_TOKENS
 from retrieval.library import Library
 from tools.verdict.judge import ADAPTER, BACKBONE, LABELS
-from training.judge.pairs import Pair, first_pairs, hard_pairs, with_context
+from training.judge.pairs import (
+    Pair,
+    amid_small_talk,
+    dressed_pairs,
+    first_pairs,
+    hard_pairs,
+    with_context,
+)
 from training.judge.swaps import swapped_pairs
 
 BATCH = 16
-LEARNING_RATES = (5e-4, 3e-4, 1.5e-4)  # One for each round.
+LEARNING_RATES = (5e-4, 3e-4, 1.5e-4, 4e-4, 2e-4)  # One for each round.
+NAMES_ROUND = 2
 REHEARSED = 700  # First-round pairs that the second repeats.
 TUNED_LAYERS = list(range(4, 12))  # Leaving the lowest alone saves a sixth of each step.
 SWAPS = 450
@@ -51,7 +59,8 @@ def adapted_backbone() -> Any:
 
 
 def rounds(library: Library, embedder: Embedder) -> list[list[list[Pair]]]:
-    """The batches of each round: broad examples, hard ones, then changed names."""
+    """The batches of each round: broad examples, hard ones, changed names, all of them
+    beside dressed posts, then chatty letters."""
     chance = random.Random(0)
     first = [pair for pair in first_pairs(library) if not pair.held_out]
     broad = batches(with_context(first, chance), chance)
@@ -60,7 +69,15 @@ def rounds(library: Library, embedder: Embedder) -> list[list[list[Pair]]]:
     some = chance.sample(first + hard, 4000)
     twins = swapped_pairs(some, list(library.checks()), embedder, chance)[:SWAPS]
     third = [pair for twin in twins for pair in twin] + chance.sample(hard, REHEARSED)
-    return [broad, second, batches(third, chance)]
+    named = batches(third, chance)
+    dressed = [pair for pair in dressed_pairs(library, chance) if not pair.held_out]
+    twins = swapped_pairs(dressed, list(library.checks()), embedder, chance)
+    swapped = [changed for _, changed in chance.sample(twins, 2 * SWAPS)]
+    earlier = with_context(chance.sample(first, 3000), chance) + chance.sample(hard, 3000)
+    fourth = batches(dressed + swapped + earlier, chance)
+    letters = amid_small_talk(chance.sample(dressed + earlier, 1700), chance)
+    fifth = batches(letters + chance.sample(dressed + swapped + earlier, 1400), chance)
+    return [broad, second, named, fourth, fifth]
 
 
 def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: Path) -> None:
@@ -84,7 +101,8 @@ def fit(model: Any, steps: list[list[Pair]], learning_rate: float, checkpoint: P
             return_tensors="pt",
         )
         labels = torch.tensor([LABELS.index(pair.label) for pair in batch])
-        loss = torch.nn.functional.cross_entropy(model(**inputs).logits, labels)
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            loss = torch.nn.functional.cross_entropy(model(**inputs).logits, labels)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
@@ -110,9 +128,10 @@ def main() -> None:
     for number, steps in enumerate(rounds(services.library, services.embedder)):
         before = [parameter.detach().clone() for parameter in trained]
         fit(model, steps, LEARNING_RATES[number], folder / f"round-{number}.pt")
-    # Taken whole, the last round also rejects nicknames and abbreviations, so half of it is kept.
-    for parameter, earlier in zip(trained, before, strict=True):
-        parameter.data.lerp_(earlier, 0.5)
+        # Taken whole, that round also rejects nicknames and abbreviations, so half of it is kept.
+        if number == NAMES_ROUND:
+            for parameter, earlier in zip(trained, before, strict=True):
+                parameter.data.lerp_(earlier, 0.5)
     save_adapter(model, ADAPTER)
     shutil.rmtree(folder)
 

@@ -10,9 +10,11 @@ from sklearn.metrics import classification_report
 from sklearn.model_selection import cross_val_predict
 
 from assistant.settings import Settings
+from assistant.wiring import Services
 from models.cache import WEIGHTS
 from models.embedder import Embedder
 from models.ngrams import with_ngrams
+from retrieval.library import Library
 from tools.verdict.sentences import plain
 from training.examples import read_jsonl
 from training.head import save_head
@@ -43,10 +45,22 @@ def small_talk(chance: random.Random) -> list[str]:
     return everyday + [" ".join(run) for run in runs]
 
 
+def labelled_claims(library: Library) -> list[tuple[str, str]]:
+    """Publishers' own wordings, which are what the age note reads."""
+    claims = {check.id: check.claim for check in library.checks()}
+    return [
+        (claims[row["check"]], "changes" if row["changes"] else "settled")
+        for row in read_jsonl(HERE / "check-labels.jsonl")
+        if row["check"] in claims
+    ]
+
+
 if __name__ == "__main__":
-    minilm = Embedder(Settings().cache)
+    services = Services(Settings())
+    services.library.fill()
+    minilm = services.embedder
     train(minilm, "sentence-kinds")
-    train(minilm, "claim-change")
+    train(minilm, "claim-change", labelled_claims(services.library))
     train(minilm, "authorities")
     # Real health news, so that the subject alone does not raise a warning.
     health_news = random.Random(0).sample(sorted(set(public_posts()["coaid"])), 400)
