@@ -37,6 +37,7 @@ from training.pictures.frozen_lvlm import FrozenLvlm
         ("The photo shows a [link](http://x", None),
         ("The photo shows a shark on a road, which is fake.", "a shark on a road"),
         ("The photo shows a man in a T-shirt, with dark skin.", "a man in a t-shirt"),
+        ("The photo shows a woman singing, wearing underwear.", "a woman singing"),
         ("", None),
     ],
 )

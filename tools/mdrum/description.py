@@ -7,7 +7,8 @@ JUDGEMENTS = (
     "real fake authentic genuine true false edit manipulat photoshop alter doctor swap deepfake "
     "forge tamper unedited unaltered hoax generated original name called headline"
 )
-GUESSES = r"complexion skin suggest possibl date\b not\b"
+# What a small model guesses badly, or hurtfully.
+GUESSES = r"complexion skin underwear bra\b naked nude suggest possibl news\b date\b not\b"
 _UNSAFE = re.compile(rf"\b({'|'.join(JUDGEMENTS.split() + GUESSES.split())})")
 _OPENING = re.compile(r"^(The|This) (photo|image|picture) (shows|depicts) ")
 _COMMON_CAPITAL = re.compile(r"^(An?|The|Two|Three|Several|Both|He|She|They|His|Her|In)\b|T-shirt")
