@@ -45,11 +45,15 @@ def new_draft(turn: Turn, case: Case, style: Style) -> Draft:
         draft = with_room_for(draft, opening=admits)
     elif "worry" in tags:
         draft = _for_the_occasion(turn, draft, words)
+    if report.verdict == "unverified" and tags & {"worry", "warn"} and not case.evidence:
+        confirm = (for_drafts("unverified", "confirm") or "").format(turn.authority)
+        draft = with_room_for(draft, closing=confirm)
     if style == "moderator":
         draft = _as_notice(turn, case, draft)
     advice = _advice(turn, case, draft)
     if rescue := _after_a_scam(turn, case, style):
-        draft = with_room_for(without_courtesies(draft), for_drafts("opening", "scammed"), rescue)
+        words.care = for_drafts("care_private", "ashamed") or ""
+        draft = with_room_for(without_courtesies(draft), closing=rescue)
     elif advice and not saying_the_same(turn, advice, said_in(draft)):
         draft = with_room_for(draft, closing=advice)
     return finished(turn, draft, words)
@@ -104,7 +108,7 @@ def _written(turn: Turn, request: ReplyRequest) -> Draft:
 def _for_the_occasion(turn: Turn, draft: Draft, words: PersonalWords) -> Draft:
     if turn.plan.tags & NOT_TO_THE_POSTER:
         draft = without_courtesies(draft)
-    if words.opening or draft.request.style == "note":
+    if words.opening or words.care or draft.request.style == "note":
         return draft
     return with_room_for(draft, opening=for_drafts("opening", turn.plan.first_of(*OCCASIONS)))
 
@@ -130,7 +134,8 @@ def _advice(turn: Turn, case: Case, draft: Draft) -> str | None:
         return for_drafts("harm", "money" * (report.verdict == "unverified" and "ask" not in tags))
     if turn.services.replies.offers_a_remedy(draft.request):
         return for_drafts("harm", report.harm_kind)
-    return for_drafts("harm", "scare" * (report.harm_kind == "treatment"))
+    is_scared = report.harm_kind == "treatment" and tags & {"worry", "warmer"}
+    return for_drafts("harm", "scare") if is_scared else None
 
 
 def _without_correction(turn: Turn, case: Case, style: Style) -> str | None:

@@ -79,8 +79,8 @@ def finished(turn: Turn, draft: Draft, words: PersonalWords | None = None) -> Dr
     rules = house_rules.NUMBER.findall(request) if "cut" not in turn.plan.tags else []
     if any(f"rule {number}" not in draft.text for number in rules):
         draft = with_room_for(draft, closing=house_rules.citation(turn, turn.case))
-    if bullets := BULLETS.search(request):
-        draft = without_courtesies(draft).but(bulleted=not bullets["none"])
+    if (bullets := BULLETS.search(request)) or "bullets" in turn.plan.tags:
+        draft = without_courtesies(draft).but(bulleted=not (bullets and bullets["none"]))
 
     def has_room(each: Draft) -> bool:
         return fits(each.text, each.request.style) and (size is None or size(each))

@@ -72,3 +72,9 @@ def test_a_rule_is_added_to_a_mended_notice(chat):
     chat('my removal text: "Removed. Take your tinfoil garbage somewhere else." thoughts?')
     draft = chat("use yours but mention rule 6, no health myths").draft
     assert draft.count("rule 6") == 1 and "tinfoil" not in draft and KNUCKLES_URL in draft
+
+
+def test_a_proud_reader_is_treated_with_respect(chat):
+    chat(KNUCKLES)
+    draft = chat("write a reply for my uncle, he was a surgeon and hates being corrected").draft
+    assert "respect" in draft and "surgeon" not in draft

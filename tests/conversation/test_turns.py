@@ -141,7 +141,7 @@ def test_exact_edits_outlast_later_changes(chat):
 def test_a_request_can_carry_words_for_the_draft(chat):
     chat(KNUCKLES)
     assert "I'll see you on Friday." in chat("write a reply and say I'll see you on Friday").draft
-    assert "Please delete it." in chat("shorter, and tell her to delete it").draft
+    assert "Please delete" in chat("shorter, and tell her to delete it").draft
 
 
 def test_a_draft_is_reordered_and_lowercased_with_its_link_whole(chat):

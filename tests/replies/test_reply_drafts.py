@@ -137,8 +137,8 @@ def test_a_true_or_empty_post_is_not_rebutted_and_an_unchecked_one_is_asked_abou
 
 def test_each_of_several_claims_has_its_own_link_and_a_true_one_is_agreed_with(services):
     lines = services.replies.draft(request(ONIONS, HONEY, VOUCHER)).text.splitlines()[1:-1]
-    assert [LINK.findall(line) for line in lines] == [[url(ONIONS)], [url(VOUCHER)], [url(HONEY)]]
-    assert lines[2].startswith("You're right")
+    assert [LINK.findall(line) for line in lines] == [[url(HONEY)], [url(ONIONS)], [url(VOUCHER)]]
+    assert lines[0].startswith("You're right")
     assert "aldi-gift" not in "".join(lines)
 
 

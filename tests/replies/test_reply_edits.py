@@ -59,7 +59,7 @@ def test_scorn_with_no_insult_in_it_is_not_called_polite(services, text):
 
 def test_the_users_experience_is_theirs_to_give_but_a_claim_they_pass_on_is_not(services):
     own, heard = (
-        "I raised three children with no onions in their socks.",
+        "I tried onions in my socks last winter.",
         "My doctor says garlic cures flu.",
     )
     mended = services.replies.critique(ASKED, f"{own} {heard}").mended.text
@@ -95,3 +95,14 @@ def test_a_reply_with_no_words_or_too_many_is_refused(services, text):
 def test_shouting_is_not_kept(services):
     review = services.replies.critique(ASKED, "WARNING: ONIONS IN YOUR SOCKS. They don't cure flu.")
     assert not review.ready and "WARNING" not in review.mended.text
+
+
+def test_a_note_needs_backing_for_all_that_it_states(services):
+    note = "This is AI generated. There was no outbreak on that scale."
+    review = services.replies.critique(request(ONIONS, style="note"), note)
+    assert not review.ready and "AI" not in review.mended.text and "scale" not in review.mended.text
+
+
+def test_the_poster_of_an_unchecked_claim_may_not_be_called_a_liar(services):
+    text = "the poster is a known liar with a grudge"
+    assert not services.replies.critique(request(UNCHECKED), text).ready

@@ -25,7 +25,8 @@ _OWN_STORY = regex.compile(
 )
 _ADDRESS = regex.compile(r"^(?:\p{L}+ ){0,2}\p{L}+, |, \p{Lu}\p{Ll}+(?=\W*$)")  # "Hi Dad, "
 _CALLS_IT_FALSE = regex.compile(
-    r"\b(?:false|untrue|fake|hoax|myth|debunked|made up|(?:not|isn['’]?t) true)\b", regex.IGNORECASE
+    r"\b(?:false|untrue|fake|hoax|myth|debunked|made up|liar|a lie|(?:not|isn['’]?t) true)\b",
+    regex.IGNORECASE,
 )
 _ABSOLUTES = words.vocabulary(
     ["never always ever nobody anyone everyone every totally completely entirely zero harmless"]
@@ -46,6 +47,7 @@ class Doubt:
 class Backing:
     def __init__(self, faithfulness: Faithfulness, request: ReplyRequest) -> None:
         self._faithfulness = faithfulness
+        self._is_note = request.style == "note"  # Which has no room for anything but evidence.
         self._wrong = corrected(request)
         self._sources = [source for claim in request.claims for source in claim.matches]
         self._evidence = [text for source in self._sources for text in _findings(source)]
@@ -100,7 +102,8 @@ class Backing:
     def _states_a_fact(self, clause: str) -> bool:
         """About the post's subject or the check, unlike "see you at 6"."""
         said = set(words.stems(clause))
-        bears = said & (self._topic | _AUTHORITY | _ABSOLUTES) or regex.search(r"%|\d\d", clause)
+        telling = said & (self._topic | _AUTHORITY | _ABSOLUTES)
+        bears = self._is_note or telling or regex.search(r"%|\d\d", clause)
         is_fact = said & _AUTHORITY or self._credits(clause) or self._faithfulness.is_fact(clause)
         return bool(bears and is_fact) and not clause.endswith("?")
 
@@ -109,7 +112,8 @@ class Backing:
             return False
         if self._faithfulness.entails(self._evidence, clause):
             return True
-        return not self._overreach(clause) and len(self._new_words(clause)) < 2
+        leeway = 0 if self._is_note else 1
+        return not self._overreach(clause) and len(self._new_words(clause)) <= leeway
 
     def _overreach(self, clause: str) -> list[str]:
         """The words of a clause that claim more than a summary could have left out."""

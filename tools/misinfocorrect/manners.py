@@ -10,9 +10,9 @@ from prompts import render
 from tools.misinfocorrect import words
 
 IS_RUDE, IS_CIVIL = "yes", "no"
-RUDE = 0.65
+RUDE = 0.5
 # What stands beside a sting is often its other half, so there the benefit of the doubt is gone.
-RUDE_BESIDE_A_STING = 0.55
+RUDE_BESIDE_A_STING = 0.3
 PIECE_END = regex.compile(r"(?<=[,;:])\s+|\s+[—–-]\s+")
 
 

@@ -16,16 +16,25 @@ REQUEST_WORDS = 70
 MAX_TOKENS = 64
 MARKS = {
     "greeting": "Top:",
+    "care": "Care:",
     "opening": "Start:",
     "closing": "End:",
     "signature": "Name:",
     "source": "From:",
 }
 NOTHING = "none"
+# "A reply for Bluesky" reads just like "a reply for Maya".
+_PLATFORM = regex.compile(
+    r"(?i)\b(?:bluesky|bsky|mastodon|twitter|x|threads|facebook|instagram|insta|tiktok|reddit"
+    r"|whatsapp|telegram|signal|messenger|discord|slack|teams|nextdoor|linkedin|youtube)\b"
+)
 
 
 class PersonalWords(BaseModel):
     greeting: str = ""
+    # One word for what the reader needs, such as "worried". Code replaces it with a line:
+    # given a free hand, the model would pass on what the user said of the reader in confidence.
+    care: str = ""
     opening: str = ""
     closing: str = ""
     signature: str = ""
@@ -63,6 +72,8 @@ class PersonalWriter:
             [prompt(request, moderator)], [mark] if mark else None, beams=1, max_tokens=MAX_TOKENS
         )
         parts = PersonalWords.parse(f"{mark} {written.text}" * written.finished).model_dump()
+        if _PLATFORM.search(parts["greeting"]):
+            parts["greeting"] = ""
         return PersonalWords(**{part: _as_given(text, request) for part, text in parts.items()})
 
 

@@ -21,7 +21,7 @@ from training.seq2seq import Tuner
 Pair = tuple[str, str]  # A prompt and its answer.
 HELD_OUT_ONE_IN = 12
 PERSONAL_EPOCHS, MANNERS_EPOCHS = 3, 2
-PLAIN_SENTENCES = 150
+PLAIN_SENTENCES, KIND_SENTENCES = 80, 350
 BATCH_CHARACTERS = 1300
 ALIKE = 0.7  # The cosine of two wordings.
 _STING = regex.compile(r"\{([^{}]+)\}")
@@ -64,10 +64,12 @@ def sentences(held_out: bool) -> dict[str, bool]:
 
 
 def plain_sentences() -> list[str]:
-    """Facts and kind words from the example replies, which are all civil."""
+    """From the example replies and personal words, which are all civil."""
     texts = (case.grounds(True).fill(reply.text) for case in cases() for reply in case.replies)
     said = sorted({sentence for text in texts for sentence in words.sentences(text)})
-    return random.Random(0).sample(said, PLAIN_SENTENCES)
+    kind = sorted({each.closing for _, each in requests(False)} - {""})
+    chance = random.Random(0)
+    return [*chance.sample(said, PLAIN_SENTENCES), *chance.sample(kind, KIND_SENTENCES)]
 
 
 def batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
@@ -97,11 +99,14 @@ def train() -> None:
 def report(services: Services) -> None:
     """On the held-out examples, through the model as the app runs it."""
     pairs = [(services.personal_writer.write(*asked), said) for asked, said in requests(True)]
-    wanted = [(written, said) for written, said in pairs if said]
+    wanted = [(written, said) for written, said in pairs if _text(said)]
     right = sum(_is_alike(services, written, said) for written, said in wanted)
-    needless = sum(bool(written) for written, said in pairs if not said)
+    needless = sum(bool(_text(written)) for written, said in pairs if not _text(said))
     print(f"personal words like the example's: {right} of {len(wanted)} requests")
     print(f"words where none were wanted: {needless} of {len(pairs) - len(wanted)}")
+    for name, has_need in (("right need", True), ("no need found where there is none", False)):
+        same = [ours.care == said.care for ours, said in pairs if bool(said.care) == has_need]
+        print(f"{name}: {sum(same)} of {len(same)}")
     sifted = [(services.manners.sift(reply), stings) for reply, stings in marked_replies(True)]
     rude = [(found, stings) for found, stings in sifted if stings]
     clean = sum(
@@ -118,10 +123,12 @@ def _pieces(stings: list[str]) -> list[str]:
 
 
 def _is_alike(services: Services, written: PersonalWords, said: PersonalWords) -> bool:
-    ours, theirs = services.embedder.embed(
-        [words.joined(*each.model_dump().values()) for each in (written, said)]
-    )
-    return bool(written) and ours @ theirs >= ALIKE
+    ours, theirs = services.embedder.embed([_text(written), _text(said)])
+    return bool(ours @ theirs >= ALIKE)
+
+
+def _text(said: PersonalWords) -> str:
+    return words.joined(*said.model_dump(exclude={"care"}).values())
 
 
 def main() -> None:
