@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from transformers import AutoModel, AutoTokenizer
 
+from models.int8 import quantise
 from models.siglip import DEPTHS, GRID, IMAGE_SIZE, TEXT_TOKENS, WIDTH
 
 
@@ -51,15 +51,7 @@ def _write(network: torch.nn.Module, sample: torch.Tensor, file: Path) -> None:
         torch.onnx.export(network.eval(), (sample,), file, input_names=["input"], dynamo=False)
     # These layers read a few huge activations, which eight bits cannot hold beside the rest.
     delicate = [node.name for node in onnx.load(file).graph.node if "/fc2" in node.name]
-    quantize_dynamic(
-        file,
-        file,
-        op_types_to_quantize=["MatMul"],
-        nodes_to_exclude=delicate,
-        per_channel=True,
-        reduce_range=True,
-        weight_type=QuantType.QInt8,
-    )
+    quantise(file, except_nodes=delicate)
 
 
 def export(out: Path, name: str) -> None:

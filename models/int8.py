@@ -1,5 +1,6 @@
-"""Quantises an exported text encoder to eight bits."""
+"""Quantises an exported encoder to eight bits."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,12 @@ def prepare_for_int8(backbone: Any) -> None:
     words.register_forward_hook(lambda module, inputs, output: output.float())
 
 
-def quantise(file: Path) -> None:
+def quantise(file: Path, except_nodes: Sequence[str] = ()) -> None:
     quantize_dynamic(
         file,
         file,
         op_types_to_quantize=["MatMul"],
+        nodes_to_exclude=list(except_nodes),
         per_channel=True,
         reduce_range=True,  # Seven-bit weights cannot saturate on processors without VNNI.
         weight_type=QuantType.QInt8,
