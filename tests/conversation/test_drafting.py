@@ -78,3 +78,16 @@ def test_a_proud_reader_is_treated_with_respect(chat):
     chat(KNUCKLES)
     draft = chat("write a reply for my uncle, he was a surgeon and hates being corrected").draft
     assert "respect" in draft and "surgeon" not in draft
+
+
+def test_a_hoax_under_its_debunk_is_neither_approved_nor_put_in_a_notice(chat):
+    chat("It's a myth that cracking your knuckles causes arthritis.")
+    hoax = "Cracking your knuckles does cause arthritis."
+    assert "says the opposite" in chat(f'is my reply ok? "{hoax}"').markdown
+    assert "**False" in chat(f'reply underneath: "{hoax}"').markdown
+
+
+def test_a_reply_about_both_claims_is_held_to_both_ratings(chat):
+    chat("A study proved that vaping causes popcorn lung.")
+    chat(KNUCKLES)
+    assert "goes too far" in chat('check my reply: "Snopes has rated both claims false."').markdown

@@ -12,7 +12,7 @@ import regex
 
 from tools.misinfocorrect import words
 from tools.misinfocorrect.faithfulness import Faithfulness
-from tools.misinfocorrect.grounds import Grounds
+from tools.misinfocorrect.grounds import Grounds, grounds_for
 from tools.misinfocorrect.layout import corrected
 from tools.misinfocorrect.record import ReplyRequest
 from tools.verdict.record import Source
@@ -28,6 +28,7 @@ _CALLS_IT_FALSE = regex.compile(
     r"\b(?:false|untrue|fake|hoax|myth|debunked|made up|liar|a lie|(?:not|isn['’]?t) true)\b",
     regex.IGNORECASE,
 )
+OF_SEVERAL = regex.compile(r"(?i)\b(?:both|all (?:three|four|five|of them|these|the claims))\b")
 _ABSOLUTES = words.vocabulary(
     ["never always ever nobody anyone everyone every totally completely entirely zero harmless"]
 )
@@ -49,6 +50,7 @@ class Backing:
         self._faithfulness = faithfulness
         self._is_note = request.style == "note"  # Which has no room for anything but evidence.
         self._wrong = corrected(request)
+        self._checked = list(filter(None, map(grounds_for, request.claims)))
         self._sources = [source for claim in request.claims for source in claim.matches]
         self._evidence = [text for source in self._sources for text in _findings(source)]
         self._given = [request.post, *self._evidence, *map(_particulars, self._sources)]
@@ -57,8 +59,8 @@ class Backing:
 
     def doubt(self, sentence: str) -> Doubt | None:
         quoted = f"“{sentence.rstrip('.')}”"
-        if any(self._repeats(sentence, grounds) for grounds in self._wrong):
-            return Doubt(f"{quoted} repeats the post's claim as if it were so.")
+        if any(self._repeats(sentence, grounds) for grounds in self._checked):
+            return Doubt(f"{quoted} says the opposite of what the fact-check found.")
         if source := self._misreported(sentence):
             return Doubt(f"{source.publisher} rated it {source.rating}, so {quoted} goes too far.")
         clauses = regex.split(r" so (?=[Ii]\b)", _ADDRESS.sub("", sentence))
@@ -93,11 +95,13 @@ class Backing:
     def _misreported(self, sentence: str) -> Source | None:
         """The check of a claim that the sentence calls false, when none found it plainly so."""
         mixed = [source for source in self._sources if source.normalised == "mixed"]
-        only_mixed = mixed and all(each.finding == "misleading" for each in self._wrong)
+        means_mixed = OF_SEVERAL.search(sentence) or all(
+            each.finding == "misleading" for each in self._wrong
+        )
         too_strong = _CALLS_IT_FALSE.search(sentence) and not regex.search(
             r"(?i)\b(?:part(?:ly|ially)?|mix\w*|half)\b", sentence
         )
-        return mixed[0] if only_mixed and too_strong else None
+        return mixed[0] if mixed and means_mixed and too_strong else None
 
     def _states_a_fact(self, clause: str) -> bool:
         """About the post's subject or the check, unlike "see you at 6"."""

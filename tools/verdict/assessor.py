@@ -96,7 +96,9 @@ class Assessor:
             candidates = for_a_warning(candidates, self._harm)
         claims = [self._age_notes.added_to(claim) for claim in self._claims(outline, candidates)]
         searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
-        return _warned(Assessment(verdict=overall(claims), claims=claims, searched=searched), risk)
+        notice = ASK_ABOUT_LINK if has_link and not claims else None
+        found = Assessment(verdict=overall(claims), claims=claims, searched=searched, notice=notice)
+        return _warned(found, risk)
 
     def _claims(self, outline: Outline, candidates: list[Candidate]) -> list[Claim]:
         matched = [(group[0].place, group) for group in self._by_claim(candidates)]

@@ -24,6 +24,7 @@ SECOND_LOOK_BAR = 0.75
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
 SECOND_LOOK_SIMILARITY = 0.65
+NEAR_MISS = 0.3
 FOUND_PER_QUERY = 30
 JUDGED_PER_QUERY = 4
 SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the judge's time.
@@ -58,10 +59,11 @@ class Candidate:
 
     @property
     def _is_easily_mistaken(self) -> bool:
-        """The judge takes loosely similar news for the same story, and a hoax for the true report
-        that someone once said it."""
-        is_report = self.rating is Rating.TRUE and _REPORTING.search(self.hit.check.claim)
-        return self.hit.similarity < DISTANT or bool(is_report)
+        """The judge takes loosely similar news for some obscure story, and a hoax for the true
+        report that someone once said it."""
+        check = self.hit.check
+        is_report = self.rating is Rating.TRUE and _REPORTING.search(check.claim)
+        return (self.hit.similarity < DISTANT and not _is_well_known(check)) or bool(is_report)
 
     @property
     def rank_score(self) -> float:
@@ -133,7 +135,10 @@ class Matcher:
         """A close miss gets a second look, which must be surer than the first had to be."""
         claim, passage = statement(hit.check), outline.passage(place)
         (first,) = self._judge.judge([(passage, claim)])
-        if first.confidence >= MATCH_BAR or hit.similarity < SECOND_LOOK_SIMILARITY:
+        is_close = hit.similarity >= SECOND_LOOK_SIMILARITY or (
+            hit.check.paraphrase and first.confidence >= NEAR_MISS
+        )
+        if first.confidence >= MATCH_BAR or not is_close:
             return first
         # The starter set words a claim plainly, where the publisher may quote a ramble.
         if hit.check.paraphrase:
@@ -148,6 +153,11 @@ class Matcher:
             if second.asserts >= SECOND_LOOK_BAR:
                 return second
         return first
+
+
+def _is_well_known(check: FactCheck) -> bool:
+    """The starter set's claims are widely retold, and often loosely."""
+    return check.claim_is_summary or bool(check.paraphrase)
 
 
 def queries(outline: Outline) -> dict[str, int | None]:

@@ -200,9 +200,15 @@ def judge(
 
 
 def is_newly_matched(turn: Turn, text: str) -> bool:
-    """Whether the text makes a claim that was checked, other than those under discussion."""
-    found = cited(turn.assess(text))
-    return bool(found) and not any(found & cited(case.report) for case in turn.state.cases)
+    """Whether the text makes a checked claim that no post under discussion makes.
+
+    A hoax is new beside a post that debunks it, although both cite one check.
+    """
+    found = turn.assess(text)
+    reports = [case.report for case in turn.state.cases]
+    if found.verdict == "false":
+        reports = [report for report in reports if report.verdict != "supported"]
+    return bool(cited(found)) and not any(cited(found) & cited(report) for report in reports)
 
 
 def _remarks(turn: Turn, case: Case) -> list[Part]:

@@ -12,7 +12,9 @@ from assistant.conversation.actions.checks import judge, new_job
 from assistant.conversation.drafting import fixed
 from assistant.conversation.message import QUOTED, unquote
 from assistant.conversation.record import Case, Draft
+from assistant.conversation.references import latest_group
 from assistant.conversation.turn import Turn
+from tools.misinfocorrect.backing import OF_SEVERAL
 from tools.misinfocorrect.record import Critique, Reply, ReplyRequest
 
 PHRASE_WORDS = 6
@@ -42,6 +44,9 @@ def _review(turn: Turn) -> list[Part]:
     text = latest.text if latest else text
     style = latest.request.style if latest else turn.style
     request = reply_request(case.report, style) if case else ReplyRequest(post="", claims=[])
+    if case and OF_SEVERAL.search(text):
+        others = (each.report for each in latest_group(turn.state) if each is not case)
+        request.claims += [claim for report in others for claim in report.claims or ()]
     with turn.toolbox.running("draft_reply"):
         review = turn.services.replies.critique(request, text)
     parts = _findings(review)

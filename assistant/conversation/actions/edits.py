@@ -37,7 +37,8 @@ def edit(turn: Turn) -> list[Part]:
     if not turn.plan.first_of(*OWN_WORDS) and (swap := asked_swap(before.text, turn.message)):
         return drafts.present(turn, before.but(swaps=[*before.swaps, swap]))
     words = asked_for(turn, before)
-    if "first" in tags and not words:
+    # The writer can take the word that points to a sentence for a name to greet.
+    if "first" in tags and not (words.opening or words.closing):
         return _move_up(turn, before)
     draft = _with_emoji(turn, before) if "emoji" in tags else before
     try:
