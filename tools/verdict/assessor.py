@@ -96,8 +96,9 @@ class Assessor:
             candidates = for_a_warning(candidates, self._harm)
         claims = [self._age_notes.added_to(claim) for claim in self._claims(outline, candidates)]
         searched = list(dict.fromkeys(each.hit.check.url for each in candidates))[:5]
-        notice = ASK_ABOUT_LINK if has_link and not claims else None
-        found = Assessment(verdict=overall(claims), claims=claims, searched=searched, notice=notice)
+        found = Assessment(verdict=overall(claims), claims=claims, searched=searched)
+        if has_link and not claims:
+            found.notice = ASK_ABOUT_LINK
         return _warned(found, risk)
 
     def _claims(self, outline: Outline, candidates: list[Candidate]) -> list[Claim]:
