@@ -112,4 +112,4 @@ def _summarise(reports: Iterable[Report], out: Path) -> None:
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
     log.info("Wrote %s reports to %s%s.", f"{total:,}", out, counts and f": {counts}")
     if failed:
-        log.warning("%s of them have an error. The first is %r", f"{failed:,}", first_failure)
+        log.warning("Reports with an error: %s. The first is %r", f"{failed:,}", first_failure)
