@@ -241,7 +241,7 @@ def test_a_slow_answer_shows_the_closest_checks_and_outlives_leaving_it(page, ba
     page.reload()
     expect(closest).to_be_visible()
     page.get_by_role("link", name="New check").click()
-    expect(say(page, "help")).to_contain_text("Paste a post")
+    expect(say(page, "help")).to_contain_text("Paste or type a post")
     page.get_by_role("link", name=post).click()
     expect(closest).to_be_visible()
     released.set()

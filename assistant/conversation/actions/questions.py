@@ -58,7 +58,7 @@ def question(turn: Turn) -> list[Part]:
 
 def _what_is_known(turn: Turn, known: list[Part]) -> list[Part]:
     """The reader misses indirect answers, so the record is never said to have none."""
-    return [say("all_on_record"), *known, say("unknown", authority=turn.authority)]
+    return [say("all_on_record"), *known, say("ask_further", authority=turn.authority)]
 
 
 def passage(claim: str, reason: str) -> str:
