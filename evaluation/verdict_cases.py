@@ -20,6 +20,7 @@ COVID_POSTS = (
 )
 DEVELOPMENT = Path(__file__).with_name("verdict-posts.jsonl")
 STANCE = Path(__file__).with_name("stance-posts.jsonl")
+DENIALS = Path(__file__).with_name("denial-posts.jsonl")
 ACCUSING = frozenset({"false", "misleading"})
 INNOCENT = frozenset({"unverified", "supported", "no_claim"})
 

@@ -20,7 +20,7 @@ from tools.verdict.assessor import Assessor
 from training.examples import read_jsonl
 from training.judge.public_posts import checkthat
 
-SETS = ("posts", "development", "stance", "headlines", "covid", "time", "checkthat")
+SETS = ("posts", "development", "stance", "denials", "headlines", "covid", "time", "checkthat")
 RATES_HEADER = "| Set | Method | Right | Caught | Accused | Posts a second |"
 
 
@@ -33,6 +33,14 @@ def print_rates(name: str, cases: list[Case], methods: dict[str, Method]) -> Non
         speed = len(cases) / (time.perf_counter() - started)
         print(f"| {name} | {method} | {found.right} | {found.caught} | {found.accused} ", end="")
         print(f"| {speed:.1f} |", flush=True)
+
+
+def print_supported(method: Method, cases: list[Case]) -> None:
+    for name, is_debunk in (("Denials of real events", False), ("Debunks", True)):
+        verdicts = method(
+            [case.text for case in cases if ("supported" in case.accept) == is_debunk]
+        )
+        print(f"{name} called supported: {verdicts.count('supported')} of {len(verdicts)}")
 
 
 def print_single_time(method: Method, cases: list[Case]) -> None:
@@ -86,6 +94,7 @@ def main() -> None:
         "posts": lambda: verdict_cases.labelled_posts(options.cases / "verdicts.jsonl"),
         "development": lambda: verdict_cases.labelled_posts(verdict_cases.DEVELOPMENT),
         "stance": lambda: verdict_cases.labelled_posts(verdict_cases.STANCE),
+        "denials": lambda: verdict_cases.labelled_posts(verdict_cases.DENIALS),
         "headlines": verdict_cases.ordinary_headlines,
         "covid": verdict_cases.covid_posts,
     }
@@ -95,6 +104,8 @@ def main() -> None:
             cases = load()
             random.Random(0).shuffle(cases)
             print_rates(name, cases[: options.sample], methods)
+    if "denials" in options.only:
+        print_supported(methods["Postcheck"], sets["denials"]())
     if "time" in options.only:
         print_single_time(methods["Postcheck"], sets["posts"]()[: options.sample])
     if "checkthat" in options.only:

@@ -189,6 +189,19 @@ def test_denying_a_claim_does_not_deny_each_story_built_on_it(assess):
 
 
 @pytest.mark.parametrize(
+    ("post", "verdict"),
+    [
+        ("kobe was never on that helicopter", "unverified"),
+        ("That video does not show the helicopter crash that killed Kobe Bryant.", "supported"),
+    ],
+)
+def test_denying_an_event_is_no_debunk_of_a_fake_video_of_it(assess, post, verdict):
+    story = "Says a video shows the helicopter crash that killed Kobe Bryant."
+    checks = [new_check(story, "https://one.example/crash", "One", "False")]
+    assert assess(post, extra_checks=checks).verdict == verdict
+
+
+@pytest.mark.parametrize(
     ("post", "verdicts"),
     [
         ("Norwick Foods is giving everyone who shares this a free $90 voucher!", {"false"}),

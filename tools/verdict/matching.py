@@ -20,6 +20,7 @@ SURE = 0.96
 DISTANT = 0.6
 REBUTTAL_BAR = 0.5
 DENIAL_ALONE_BAR = 0.5
+DEBUNK_SIMILARITY = 0.7
 SECOND_LOOK_BAR = 0.75
 MIN_SIMILARITY = 0.45
 MIN_BEST_SIMILARITY = 0.38  # A query's best hit is judged on less: slang embeds poorly.
@@ -31,6 +32,7 @@ SCORE_SPREAD = 0.2  # A hit this far behind its query's best is not worth the ju
 MAX_JUDGED = 60
 RAMBLING_WORDS = 18  # A sentence this long may hold a claim, however personal it sounds.
 _REPORTING = re.compile(r" (said|stated|claimed|suggested|wrote|tweeted|identified|described)\b")
+_MEDIUM = re.compile(r"\b(video|footage|clip|photo|pic(s?\b|ture)|image)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,10 @@ class Matcher:
             hit, place = candidates[id].hit, candidates[id].place
             candidates[id] = Candidate(hit, place, self._judgement(outline, place, hit))
         settled = self._without_doubtful_denials(outline, list(candidates.values()))
+        settled = [
+            replace(each, is_stance_unclear=True) if self._denies_more(outline, each) else each
+            for each in settled
+        ]
         return sorted(settled, key=lambda candidate: -candidate.rank_score)
 
     def _without_doubtful_denials(
@@ -130,6 +136,24 @@ class Matcher:
         claims = [statement(check), *([plain(check.paraphrase)] if check.paraphrase else [])]
         judgements = self._judge.judge([(alone, claim) for claim in claims])
         return any(judgement.denies >= DENIAL_ALONE_BAR for judgement in judgements)
+
+    def _denies_more(self, outline: Outline, found: Candidate) -> bool:
+        """“The ship never sank” denies a fake photo of the sinking, but is no debunk of it.
+
+        A debunk follows from the claim being false, and speaks of the picture if the claim does.
+        """
+        check = found.hit.check
+        if found.relation != "denies" or found.rating is not Rating.FALSE:
+            return False
+        is_close = found.confidence >= SURE or found.hit.similarity >= DEBUNK_SIMILARITY
+        if is_close and _is_well_known(check):
+            return False
+        if _MEDIUM.search(check.claim) and not _MEDIUM.search(outline.passage(found.place)):
+            return True
+        claim = plain(check.paraphrase) if check.paraphrase else statement(check)
+        sentence = joined([outline.sentences[found.place]])
+        (follows,) = self._judge.judge([(f"it is not true that {claim}", sentence)])
+        return follows.asserts < DENIAL_BAR
 
     def _judgement(self, outline: Outline, place: int, hit: Hit) -> Judgement:
         """A close miss gets a second look, which must be surer than the first had to be."""
