@@ -321,3 +321,18 @@ def test_a_posts_date_ranks_the_check_of_that_time_first(services, tmp_path, wri
 def test_posts_checked_together_get_the_answers_that_they_get_alone(services, assess):
     posts = [*VERDICTS, *NEGATED.values()]
     assert services.verdicts.assess(posts) == [assess(post) for post in posts]
+
+
+def test_a_lures_small_print_is_no_warning(assess):
+    post = "if I like and share it I may win a luxury RV, as the last winner could not be reached"
+    found = assess(post)
+    assert found.verdict != "supported"
+    assert "luxury-rv" in found.claims[0].sources[0].url
+
+
+def test_lettered_lines_are_separate_claims(assess):
+    post = (
+        "a) essential oils can be toxic to cats, careful with tea tree\n"
+        "b) cracking your knuckles gives you arthritis"
+    )
+    assert assess(post).verdict == "false"

@@ -1,5 +1,6 @@
 """Puts the user's own words into a draft: a greeting, a signature, or something more to say."""
 
+import re
 from functools import partial
 
 from assistant.answer.parts import Line
@@ -40,7 +41,8 @@ def asked_for(turn: Turn, draft: Draft) -> PersonalWords:
     words = write()
     care, words.care = _care(turn, draft, words.care), ""
     only_adds = tag == "add" and plan.action != "reply"
-    if only_adds or not (dictates or words.greeting.startswith(("Hi ", "Dear "))):
+    greets_an_item = turn.case.number and re.fullmatch(r"\w+ \w\W*", words.greeting)
+    if only_adds or greets_an_item or not (dictates or words.greeting.startswith(("Hi ", "Dear "))):
         words.greeting = ""  # A name in the request need not be the reader's.
     if not dictates:  # What the user tells us about the reader is not for the reader.
         return PersonalWords(greeting=words.greeting, care=care, signature=words.signature)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -19,7 +20,13 @@ UNIT = (
     r"|alt|day|hour|week|shar|say|people))"
 )
 NUMBER = re.compile(rf"{NOT_AN_ITEM}\b(\d{{1,2}})\b{UNIT}", re.IGNORECASE)
-ITEM_MARK = re.compile(r"(?:^|(?<=\s))(?:#?(\d{1,2})[.):]|(?<![^\n])[-•*])\s")
+ITEM_MARK = re.compile(
+    r"(?:^|(?<=\s))\(?(?:#?(\d{1,2})[.):]|([a-zA-Z])(?:\)|(?<![^\n].)\.)|(?<![^\n])[-•*])\s"
+)
+ITEM_LETTER = re.compile(
+    r"(?:^|\b(?:for|about|on|to|of|and|item) )\(?([b-hj-t]|a(?=[).,?]| and |$))(?![\w/'’&-])",
+    re.IGNORECASE | re.ASCII,
+)
 PRONOUN = re.compile(
     r"\b(?:(?P<is>(?:it|s?he)['’]?s)|(?P<are>they['’]?re)|it|that stuff|they|them|s?he)\b(?! true)",
     re.IGNORECASE,
@@ -53,19 +60,27 @@ SAME_WORD = 0.25  # Added where the post has that very word.
 
 
 def list_items(text: str) -> list[tuple[int, str]]:
-    """The numbered or bulleted items of a text that opens with one."""
+    """The numbered, lettered or bulleted items of a text that opens with one."""
     marks: list[re.Match[str]] = []
     for mark in ITEM_MARK.finditer(text):
-        previous = marks[-1][1] if marks else None
-        if not marks or mark[1] == (previous and str(int(previous) + 1)):
+        previous = _item_number(marks[-1]) if marks else None
+        if not marks or _item_number(mark) == (None if previous is None else previous + 1):
             marks.append(mark)
     if len(marks) < 2 or text[: marks[0].start()].strip():
         return []
     ends = [mark.start() for mark in marks[1:]] + [len(text)]
     return [
-        (int(mark[1] or place), text[mark.end() : end].strip())
+        (_item_number(mark) or place, text[mark.end() : end].strip())
         for place, (mark, end) in enumerate(zip(marks, ends, strict=True), 1)
     ]
+
+
+def _item_number(mark: re.Match[str]) -> int | None:
+    return int(mark[1]) if mark[1] else _place_of(mark[2]) if mark[2] else None
+
+
+def _place_of(letter: str) -> int:
+    return ascii_lowercase.index(letter.lower()) + 1
 
 
 def ordinal(text: str, nouns: Sequence[str | None] | None = None) -> int | None:
@@ -95,7 +110,9 @@ def named_cases(embedder: Embedder, state: State, text: str) -> list[Case]:
         return []
     text = LINK.sub("", text)
     by_number = {case.number: case for case in state.cases if case.number}
-    numbers = dict.fromkeys(int(number) for number in NUMBER.findall(text))
+    numbers = dict.fromkeys(
+        [*map(int, NUMBER.findall(text)), *map(_place_of, ITEM_LETTER.findall(text))]
+    )
     if numbered := [by_number[number] for number in numbers if number in by_number]:
         return numbered
     group = latest_group(state)

@@ -9,6 +9,7 @@ from assistant.conversation.actions import desk, housekeeping
 from assistant.conversation.actions.checks import is_newly_matched
 from assistant.conversation.drafting import MODERATIONS, OCCASIONS
 from assistant.conversation.further import HARMLESS, second_questions, second_reading
+from assistant.conversation.house_rules import RULE
 from assistant.conversation.message import LINK, QUOTED, Situation
 from assistant.conversation.plan import (
     ACTIONS,
@@ -100,6 +101,8 @@ def brings_a_post(turn: Turn) -> bool:
     if turn.image is not None:
         return plan.action in AFTER_A_PICTURE
     if plan.action not in AFTER_A_CHECK or len(plan.material.split()) < CLAIM_WORDS:
+        return False
+    if any(plan.material in rule[0] for rule in RULE.finditer(turn.message)):
         return False
     marked = any(mark in turn.message for mark in '"“:\n') and not plan.first_of(*OWN_WORDS)
     if turn.state.case is None or (marked and not _elaborates(turn)):

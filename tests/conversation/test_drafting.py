@@ -91,3 +91,33 @@ def test_a_reply_about_both_claims_is_held_to_both_ratings(chat):
     chat("A study proved that vaping causes popcorn lung.")
     chat(KNUCKLES)
     assert "goes too far" in chat('check my reply: "Snopes has rated both claims false."').markdown
+
+
+def test_a_rule_in_quote_marks_is_not_a_new_post(chat):
+    chat(KNUCKLES)
+    draft = chat(
+        'Need a public mod comment. Rule 5 is "no telling people to stop treatment".'
+    ).draft
+    assert "rule 5" in draft and KNUCKLES_URL in draft
+
+
+def test_a_lettered_list_is_judged_and_answered_by_letter(chat):
+    listed = chat(f"a) labradoodles are overrated\nb) {KNUCKLES}\nc) {LOCAL_RUMOUR}").markdown
+    assert "3 posts" in listed
+    assert KNUCKLES_URL not in chat("write a reply to c").draft
+    draft = chat("friendly correction for b, shes a new member").draft
+    assert KNUCKLES_URL in draft and "Hi B" not in draft
+
+
+def test_a_calm_charge_of_lying_is_cut_from_a_mended_reply(chat):
+    chat(KNUCKLES)
+    answer = chat('check my reply: "The author knows this and is lying to sell supplements."')
+    assert "attack" in answer.markdown and "lying" not in answer.draft
+
+
+def test_a_reason_that_the_record_lacks_is_not_praised_as_backed(chat):
+    chat(KNUCKLES)
+    praise = "Nothing in it goes beyond"
+    assert praise in chat('check my reply: "Cracking knuckles does not cause arthritis."').markdown
+    own = "It's fake because knuckles were invented before arthritis."
+    assert praise not in chat(f'check my reply: "{own}"').markdown

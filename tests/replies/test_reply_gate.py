@@ -119,3 +119,8 @@ def test_figures_and_names_match_however_they_are_written():
     given = ["Muñoz said 3,000 of the U.S. cases, or 7 percent, were checked."]
     assert strangers("So Munoz's 3000 US cases make seven%.", given) == []
     assert strangers("So Lopez counted 300 million cases.", given) == ["Lopez", "300", "million"]
+
+
+def test_the_initials_of_a_given_name_are_no_stranger():
+    given = ["Canada and the United Kingdom allow it."]
+    assert strangers("It is allowed in the UK and the UAE.", given) == ["UAE"]

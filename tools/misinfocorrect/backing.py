@@ -63,7 +63,7 @@ class Backing:
             return Doubt(f"{quoted} says the opposite of what the fact-check found.")
         if source := self._misreported(sentence):
             return Doubt(f"{source.publisher} rated it {source.rating}, so {quoted} goes too far.")
-        clauses = regex.split(r" so (?=[Ii]\b)", _ADDRESS.sub("", sentence))
+        clauses = regex.split(r" so (?=[Ii]\b)| because ", _ADDRESS.sub("", sentence))
         stated = [
             clause
             for each in clauses
@@ -82,6 +82,12 @@ class Backing:
                 "misleads" if cites else "overreaches",
             )
         return Doubt(f"{record} doesn't cover {quoted}, so be sure of your source.", "uncovered")
+
+    def covers(self, sentence: str) -> bool:
+        """Stricter than having no doubt: nothing in it is new, or the record says as much."""
+        said = _ADDRESS.sub("", sentence)
+        new = set(words.stems(said)) - self._known - words.FUNCTION_WORDS - words.NEGATIONS
+        return new <= _OF_A_CHECK or self._faithfulness.entails(self._evidence, said)
 
     def is_on_topic(self, text: str) -> bool:
         return not self._topic.isdisjoint(words.stems(text))

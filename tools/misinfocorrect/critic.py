@@ -71,7 +71,8 @@ class Critic:
         doubts = {sentence: doubt for sentence in said if (doubt := backing.doubt(sentence))}
         for doubt in doubts.values():
             (review.hints if doubt.level == "uncovered" else review.fixes).append(doubt.text)
-        has_facts = any(map(backing.is_on_topic, said)) and not doubts
+        on_topic = list(filter(backing.is_on_topic, said))
+        has_facts = on_topic and not doubts and all(map(backing.covers, on_topic))
         if review.polite and has_facts and any(claim.matches for claim in request.claims):
             review.strengths.append("Nothing in it goes beyond the fact-check.")
         if review.ready:

@@ -14,6 +14,11 @@ RUDE = 0.5
 # What stands beside a sting is often its other half, so there the benefit of the doubt is gone.
 RUDE_BESIDE_A_STING = 0.3
 PIECE_END = regex.compile(r"(?<=[,;:])\s+|\s+[—–-]\s+")
+# Said calmly, the model lets this pass; but no fact-check shows what a poster knew or meant.
+CHARGE_OF_LYING = regex.compile(
+    r"(?i)\b(?:you|s?he|author|poster|op)\b[^.!?]{0,40}"
+    r"\b(?:lying(?! (?:in|on|down|awake|around)\b)|a liar)"
+)
 
 
 @dataclass(frozen=True)
@@ -26,12 +31,21 @@ def prompt(text: str) -> str:
     return render("reply_rude", text=text)
 
 
+def _charges_with_lying(text: str) -> bool:
+    charge = CHARGE_OF_LYING.search(text)
+    return charge is not None and words.NEGATIONS.isdisjoint(words.stems(text[: charge.end()]))
+
+
 class Manners:
     def __init__(self, model: Seq2Seq) -> None:
         self._model = model
 
     def rudeness(self, texts: Sequence[str]) -> list[float]:
-        return self._model.chances([prompt(text) for text in texts], IS_RUDE)
+        chances = self._model.chances([prompt(text) for text in texts], IS_RUDE)
+        return [
+            1.0 if _charges_with_lying(text) else chance
+            for text, chance in zip(texts, chances, strict=True)
+        ]
 
     def sift(self, text: str) -> Sifted:
         said = words.sentences(text)

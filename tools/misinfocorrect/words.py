@@ -17,6 +17,7 @@ _CLAUSE_END = regex.compile(
     r"(?:[,;] (?:but|so|and(?! rated)|though|because)|[;:]| [—–-]| but(?= ))\s+|—", regex.IGNORECASE
 )
 _PHRASE_END = regex.compile(r"[.,;:!?][\"”]?\s| (?:and|but|because|[—–-]) ")
+_LONG_NAME = regex.compile(r"\b(?!The )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+")
 # A mark, an emoji or a kiss.
 _ENDED = regex.compile(r"""(?:^|[.!?…\p{ExtPict}\p{EMod}\ufe0f]| x+)["”’')]*$""")
 COPIED_SHARE = 0.75
@@ -93,6 +94,7 @@ def strangers(sentence: str, given: Iterable[str]) -> list[str]:
     links = {link.lower() for text in given for link in ANY_LINK.findall(text)}
     found = [link for link in ANY_LINK.findall(sentence) if link.lower() not in links]
     known = vocabulary(LINK.sub(" ", text) for text in given)
+    known |= vocabulary(_initials(name) for text in given for name in _LONG_NAME.findall(text))
     for clause in regex.split(r"[:“\"!?]", ANY_LINK.sub(" ", sentence)):
         for place, word in enumerate(written(clause)):
             stem = stems(word)[0]
@@ -101,6 +103,10 @@ def strangers(sentence: str, given: Iterable[str]) -> list[str]:
             if (figure or name) and stem not in known:
                 found.append(word)
     return found
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split())
 
 
 def quotes(sentence: str, texts: Iterable[str]) -> bool:

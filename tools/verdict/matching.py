@@ -119,7 +119,7 @@ class Matcher:
 
         Sarcasm looks just the same, so nothing that such a sentence seems to assert counts either.
         """
-        if any(kind["rebuttal"] >= REBUTTAL_BAR for kind in outline.kinds):
+        if _rebuts(outline):
             return found
         # Each sentence's best denial speaks for it.
         worst_first = sorted(found, key=lambda each: each.rank_score)
@@ -143,10 +143,12 @@ class Matcher:
         A debunk follows from the claim being false, and speaks of the picture if the claim does.
         """
         check = found.hit.check
-        if found.relation != "denies" or found.rating is not Rating.FALSE:
+        if found.relation != "denies" or found.rating not in (Rating.FALSE, Rating.SCAM):
             return False
         is_close = found.confidence >= SURE or found.hit.similarity >= DEBUNK_SIMILARITY
-        if is_close and _is_well_known(check):
+        # A lure's small print ("the winner could not be reached") can read as a denial.
+        may_be_lure = found.rating is Rating.SCAM and not _rebuts(outline)
+        if is_close and _is_well_known(check) and not may_be_lure:
             return False
         if _MEDIUM.search(check.claim) and not _MEDIUM.search(outline.passage(found.place)):
             return True
@@ -177,6 +179,10 @@ class Matcher:
             if second.asserts >= SECOND_LOOK_BAR:
                 return second
         return first
+
+
+def _rebuts(outline: Outline) -> bool:
+    return any(kind["rebuttal"] >= REBUTTAL_BAR for kind in outline.kinds)
 
 
 def _is_well_known(check: FactCheck) -> bool:

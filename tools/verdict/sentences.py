@@ -74,4 +74,4 @@ def joined(sentences: list[Sentence]) -> str:
 
 def _unwrapped(post: str) -> str:
     """Rejoin lines that an e-mail or a screenshot broke in the middle of a sentence."""
-    return regex.sub(r"(?<=[^\n]{30}[\p{L}\d,]) ?\r?\n(?=\p{Ll})", " ", post)
+    return regex.sub(r"(?<=[^\n]{30}[\p{L}\d,]) ?\r?\n(?=\p{Ll}(?![.)] ))", " ", post)
