@@ -72,8 +72,8 @@ class Critic:
         for doubt in doubts.values():
             (review.hints if doubt.level == "uncovered" else review.fixes).append(doubt.text)
         on_topic = list(filter(backing.is_on_topic, said))
-        has_facts = on_topic and not doubts and all(map(backing.covers, on_topic))
-        if review.polite and has_facts and any(claim.matches for claim in request.claims):
+        has_facts = on_topic and not doubts and any(claim.matches for claim in request.claims)
+        if review.polite and has_facts and all(map(backing.covers, on_topic)):
             review.strengths.append("Nothing in it goes beyond the fact-check.")
         if review.ready:
             return said

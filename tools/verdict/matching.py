@@ -133,8 +133,7 @@ class Matcher:
         alone, check = joined([outline.sentences[denial.place]]), denial.hit.check
         if alone == outline.passage(denial.place):
             return True
-        claims = [statement(check), *([plain(check.paraphrase)] if check.paraphrase else [])]
-        judgements = self._judge.judge([(alone, claim) for claim in claims])
+        judgements = self._judge.judge([(alone, claim) for claim in _wordings(check)])
         return any(judgement.denies >= DENIAL_ALONE_BAR for judgement in judgements)
 
     def _denies_more(self, outline: Outline, found: Candidate) -> bool:
@@ -152,8 +151,7 @@ class Matcher:
             return False
         if _MEDIUM.search(check.claim) and not _MEDIUM.search(outline.passage(found.place)):
             return True
-        claim = plain(check.paraphrase) if check.paraphrase else statement(check)
-        sentence = joined([outline.sentences[found.place]])
+        claim, sentence = _wordings(check)[-1], joined([outline.sentences[found.place]])
         (follows,) = self._judge.judge([(f"it is not true that {claim}", sentence)])
         return follows.asserts < DENIAL_BAR
 
@@ -179,6 +177,11 @@ class Matcher:
             if second.asserts >= SECOND_LOOK_BAR:
                 return second
         return first
+
+
+def _wordings(check: FactCheck) -> list[str]:
+    """The claim as the judge reads it, plainest last."""
+    return [statement(check), *([plain(check.paraphrase)] if check.paraphrase else [])]
 
 
 def _rebuts(outline: Outline) -> bool:
