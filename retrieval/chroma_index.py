@@ -22,7 +22,8 @@ from retrieval.database import LibraryUnusable
 from retrieval.vectors import Vectors
 
 BATCH = 1800  # Records, of up to three vectors each; Chroma takes 5,461 vectors a call.
-HNSW = {"space": "cosine", "ef_search": 120, "ef_construction": 100}
+# Twice Chroma's links and build effort: its default graph can strand a record unlike the rest.
+HNSW = {"space": "cosine", "ef_search": 120, "ef_construction": 200, "max_neighbors": 32}
 Result = TypeVar("Result")
 log = logging.getLogger("postcheck.library")
 # Chroma shares one engine for each folder in a process, and reloads it only when no one holds it.
